@@ -1,0 +1,11 @@
+// Attacca: adaptive music for games. This header includes the whole public API.
+#ifndef ATTACCA_ATTACCA_H
+#define ATTACCA_ATTACCA_H
+
+#include "attacca/base.h"
+#include "attacca/definition.h"
+#include "attacca/music.h"
+#include "attacca/player.h"
+#include "attacca/time.h"
+
+#endif

@@ -1,0 +1,97 @@
+#include "base/file.h"
+
+#include "base/memory.h"
+#include "base/util.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+static atc_status stdio_open(void *context, const char *path, void **file, uint64_t *bytes) {
+    (void)context;
+    // Checked first because opening a pipe would block.
+    struct stat about;
+    if (stat(path, &about) != 0) {
+        return errno == ENOENT || errno == ENOTDIR ? ATC_NOT_FOUND : ATC_IO_ERROR;
+    }
+    FILE *stream = S_ISREG(about.st_mode) ? fopen(path, "rb") : NULL;
+    if (stream == NULL) {
+        return ATC_IO_ERROR;
+    }
+    // Callers read whole pages, so a buffer would only add a copy.
+    (void)setvbuf(stream, NULL, _IONBF, 0);
+    *file = stream;
+    *bytes = (uint64_t)about.st_size;
+    return ATC_OK;
+}
+
+static atc_status stdio_read(void *context, void *file, uint64_t offset, void *out, size_t bytes) {
+    (void)context;
+    const bool read =
+        fseeko(file, (off_t)offset, SEEK_SET) == 0 && fread(out, 1, bytes, file) == bytes;
+    return read ? ATC_OK : ATC_IO_ERROR;
+}
+
+static void stdio_close(void *context, void *file) {
+    (void)context;
+    (void)fclose(file);
+}
+
+void atc_file_use_stdio(atc_host *host) {
+    host->open_file = stdio_open;
+    host->read_file = stdio_read;
+    host->close_file = stdio_close;
+}
+
+atc_status atc_file_open(const atc_host *host, const char *path, atc_file *file) {
+    *file = (atc_file){0};
+    ATC_TRY(host->open_file(host->file_context, path, &file->handle, &file->size));
+    file->host = host;
+    return ATC_OK;
+}
+
+atc_status atc_file_read(const atc_file *file, uint64_t offset, void *out, size_t bytes) {
+    if (offset > file->size || bytes > file->size - offset) {
+        return ATC_INVALID_DATA;
+    }
+    if (bytes == 0) {
+        return ATC_OK;
+    }
+    return file->host->read_file(file->host->file_context, file->handle, offset, out, bytes);
+}
+
+void atc_file_close(atc_file *file) {
+    if (file->host != NULL) {
+        file->host->close_file(file->host->file_context, file->handle);
+        *file = (atc_file){0};
+    }
+}
+
+static atc_status read_whole(const atc_file *file, size_t limit, char **data, size_t *size) {
+    if (file->size > limit) {
+        return ATC_LIMIT_EXCEEDED;
+    }
+    const size_t bytes = (size_t)file->size;
+    char *text = atc_allocate_raw(file->host, bytes + 1, 1);
+    if (text == NULL) {
+        return ATC_OUT_OF_MEMORY;
+    }
+    const atc_status status = atc_file_read(file, 0, text, bytes);
+    if (status != ATC_OK) {
+        atc_release(file->host, text);
+        return status;
+    }
+    text[bytes] = '\0';
+    *data = text;
+    *size = bytes;
+    return ATC_OK;
+}
+
+atc_status atc_file_load(const atc_host *host, const char *path, size_t limit, char **data,
+                         size_t *size) {
+    atc_file file;
+    ATC_TRY(atc_file_open(host, path, &file));
+    const atc_status status = read_whole(&file, limit, data, size);
+    atc_file_close(&file);
+    return status;
+}
