@@ -1,28 +1,58 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(attacca VERSION 0.1.0 DESCRIPTION "Adaptive music for games" LANGUAGES C)
 
-option(ATTACCA_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ATTACCA_RUNTIME_ONLY "Build only attacca::runtime, which needs no other library" OFF)
+option(ATTACCA_THREADS "Stream on a thread of the library's own" ON)
+option(ATTACCA_BUILD_PROGRAM "Build the program, the examples and the demo" ${PROJECT_IS_TOP_LEVEL})
+option(ATTACCA_BUILD_TESTS "Build the tests along with the program" ${PROJECT_IS_TOP_LEVEL})
+option(ATTACCA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_WERROR "Treat warnings as errors" OFF)
 set(ATTACCA_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
 endif()
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET json-c)
-pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
-
+include(cmake/Packages.cmake)
 include(cmake/Floors.cmake)
+include(cmake/Libraries.cmake)
 
-attacca_floor(ground FOLDERS base time dsp LINK Threads::Threads m)
-attacca_floor(runtime FOLDERS plan director stream vorbis pack player LINK attacca_floor_ground)
-attacca_floor(files FOLDERS formats audiofile
-  LINK attacca_floor_runtime PkgConfig::JSON_C PkgConfig::SNDFILE)
+attacca_floor(ground FOLDERS base time dsp LINK ${ATTACCA_SYSTEM_LIBRARIES})
+attacca_floor(runtime ON ground FOLDERS plan director stream vorbis pack player mixer)
+# Stands in for the files floor in the small library.
+attacca_floor(runtime_only ON runtime FOLDERS runtime_only)
+attacca_library(runtime FILE attacca-runtime FLOORS ground runtime runtime_only
+  DESCRIPTION "Adaptive music for games: plays packs, and needs only the C library")
 
-if(ATTACCA_BUILD_TESTS)
-  enable_testing()
-  add_subdirectory(tests)
+if(NOT ATTACCA_RUNTIME_ONLY)
+  attacca_require(FILES json-c sndfile)
+  attacca_floor(sequencing ON runtime FOLDERS sequence midi sampler synth)
+  attacca_floor(files ON sequencing FOLDERS formats audiofile LINK PkgConfig::ATTACCA_FILES)
+  attacca_library(attacca FILE attacca FLOORS ground runtime sequencing files PACKAGES FILES
+    DESCRIPTION "Adaptive music for games")
+endif()
+
+if(ATTACCA_BUILD_PROGRAM AND NOT ATTACCA_RUNTIME_ONLY)
+  attacca_require(STUDIO vorbisenc vorbis ogg libebur128)
+  attacca_require(PROGRAMS sdl2)
+  attacca_floor(studio ON files FOLDERS audiowrite import check packer
+    LINK PkgConfig::ATTACCA_STUDIO)
+  attacca_floor(programs ON studio FOLDERS cli device LINK PkgConfig::ATTACCA_PROGRAMS)
+  include(cmake/Programs.cmake)
+
+  add_subdirectory(bench)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/demo/CMakeLists.txt)
+    add_subdirectory(demo)
+  endif()
+  if(ATTACCA_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()
+
+if(ATTACCA_INSTALL)
+  include(cmake/Install.cmake)
 endif()

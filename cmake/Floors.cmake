@@ -5,7 +5,8 @@ function(attacca_compile_settings target)
     C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-  target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+  target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64
+    $<$<NOT:$<BOOL:${ATTACCA_THREADS}>>:ATC_NO_THREADS>)
   # Fused multiply-adds would make the output depend on the processor.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
@@ -17,11 +18,29 @@ function(attacca_compile_settings target)
   endif()
 endfunction()
 
-# A floor is the sources of some folders under src/, linked against the floors below it.
+# Links every floor by itself against those below, and so fails on a call upward.
+add_custom_target(attacca_check_floors)
+
+# A floor is the sources of some folders under src/, standing ON another floor. They are compiled
+# once, as attacca_objects_<name>; the archive attacca_floor_<name> adds everything beneath them.
 function(attacca_floor name)
-  cmake_parse_arguments(FLOOR "" "" "FOLDERS;LINK" ${ARGN})
-  list(TRANSFORM FLOOR_FOLDERS REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0/*.c")
-  file(GLOB sources CONFIGURE_DEPENDS ${FLOOR_FOLDERS})
+  cmake_parse_arguments(PARSE_ARGV 1 FLOOR "" "ON" "FOLDERS;LINK")
+  set(beneath ${FLOOR_LINK})
+  if(FLOOR_ON)
+    list(PREPEND beneath attacca_floor_${FLOOR_ON})
+  endif()
+
+  set(sources "")
+  foreach(folder IN LISTS FLOOR_FOLDERS)
+    file(GLOB found CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.c)
+    list(APPEND sources ${found})
+  endforeach()
+  if(NOT sources)
+    add_library(attacca_floor_${name} INTERFACE)
+    target_link_libraries(attacca_floor_${name} INTERFACE ${beneath})
+    return()
+  endif()
+
   foreach(source IN LISTS sources)
     if(source MATCHES "_avx2\\.c$" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
       set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
@@ -30,12 +49,24 @@ function(attacca_floor name)
         COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")
     endif()
   endforeach()
-  if(sources)
-    add_library(attacca_floor_${name} STATIC ${sources})
-    attacca_compile_settings(attacca_floor_${name})
-    target_link_libraries(attacca_floor_${name} PUBLIC ${FLOOR_LINK})
-  else()
-    add_library(attacca_floor_${name} INTERFACE)
-    target_link_libraries(attacca_floor_${name} INTERFACE ${FLOOR_LINK})
-  endif()
+
+  add_library(attacca_objects_${name} OBJECT EXCLUDE_FROM_ALL ${sources})
+  attacca_compile_settings(attacca_objects_${name})
+  target_compile_definitions(attacca_objects_${name} PRIVATE ATC_EXPORTS)
+  target_link_libraries(attacca_objects_${name} PRIVATE ${beneath})
+  set(objects $<TARGET_OBJECTS:attacca_objects_${name}>)
+
+  add_library(attacca_floor_${name} STATIC EXCLUDE_FROM_ALL ${objects})
+  attacca_compile_settings(attacca_floor_${name})
+  target_link_libraries(attacca_floor_${name} PUBLIC ${beneath})
+
+  add_library(attacca_check_${name} MODULE EXCLUDE_FROM_ALL ${objects})
+  attacca_compile_settings(attacca_check_${name})
+  target_link_libraries(attacca_check_${name} PRIVATE ${beneath})
+  target_link_options(attacca_check_${name} PRIVATE LINKER:--no-undefined)
+  add_dependencies(attacca_check_floors attacca_check_${name})
+
+  set_target_properties(attacca_floor_${name} attacca_check_${name} PROPERTIES
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/floors
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/floors)
 endfunction()

@@ -1,24 +1,29 @@
-# Each tests/FOLDER/test_NAME.c is the program and the test FOLDER_NAME. It is linked with the
-# other C files of its folder and with tests/support.
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-pkg_check_modules(VORBIS_ORACLE REQUIRED IMPORTED_TARGET vorbisfile vorbisenc vorbis ogg)
+# Each tests/FOLDER/test_NAME.c is the program and the test FOLDER_NAME, linked with every floor
+# and with the C files here that are not tests. attacca_tests builds them all.
+attacca_find(TESTING cmocka vorbisfile)
+if(NOT ATTACCA_TESTING_FOUND)
+  message(STATUS "The tests are left out: `scripts/setup test` installs what they need")
+  return()
+endif()
 
-file(GLOB helpers CONFIGURE_DEPENDS */*.c)
-list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$")
+file(GLOB helpers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$|^install/")
 add_library(attacca_test_support STATIC ${helpers})
 attacca_compile_settings(attacca_test_support)
 target_include_directories(attacca_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(attacca_test_support PUBLIC
   ATC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ATC_BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(attacca_test_support PUBLIC
-  attacca_floor_files PkgConfig::CMOCKA PkgConfig::VORBIS_ORACLE)
+target_link_libraries(attacca_test_support PUBLIC attacca_floor_programs PkgConfig::ATTACCA_TESTING)
 
+add_custom_target(attacca_tests)
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(program IN LISTS programs)
   string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1_\\2" name ${program})
-  add_executable(${name} ${program})
-  attacca_compile_settings(${name})
-  target_link_libraries(${name} PRIVATE attacca_test_support)
+  attacca_executable(${name} ${program} attacca_test_support)
+  if(TARGET attacca)
+    add_dependencies(${name} attacca)
+  endif()
+  add_dependencies(attacca_tests ${name})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()

@@ -1,0 +1,26 @@
+# Each bench_NAME.c is a program, linked with the other C files here. None is built by default:
+# attacca_benchmarks builds them all.
+attacca_find(PEERS openal vorbisfile)
+if(NOT ATTACCA_PEERS_FOUND)
+  message(STATUS "The benchmarks are left out: `scripts/setup bench` installs what they need")
+  return()
+endif()
+
+set(libraries attacca_floor_studio PkgConfig::ATTACCA_PEERS)
+file(GLOB helpers CONFIGURE_DEPENDS *.c)
+list(FILTER helpers EXCLUDE REGEX "/bench_[^/]*$")
+if(helpers)
+  add_library(attacca_bench_support STATIC EXCLUDE_FROM_ALL ${helpers})
+  attacca_compile_settings(attacca_bench_support)
+  target_link_libraries(attacca_bench_support PUBLIC ${libraries})
+  set(libraries attacca_bench_support)
+endif()
+
+add_custom_target(attacca_benchmarks)
+file(GLOB programs CONFIGURE_DEPENDS bench_*.c)
+foreach(program IN LISTS programs)
+  cmake_path(GET program STEM name)
+  attacca_executable(${name} ${program} ${libraries})
+  set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_dependencies(attacca_benchmarks ${name})
+endforeach()

@@ -1,0 +1,69 @@
+# The libraries that games link.
+include(GNUInstallDirs)
+
+# Rises only if a released program would stop working, which we promise it will not.
+set(ATTACCA_SOVERSION 0)
+
+# Defines attacca::<name> (shared) and attacca::<name>_static from the objects of some FLOORS.
+# PACKAGES is the attacca_require() group that they need.
+function(attacca_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 LIBRARY "" "FILE;DESCRIPTION;PACKAGES" "FLOORS")
+  set(objects "")
+  foreach(floor IN LISTS LIBRARY_FLOORS)
+    if(TARGET attacca_objects_${floor})
+      list(APPEND objects $<TARGET_OBJECTS:attacca_objects_${floor}>)
+    endif()
+  endforeach()
+
+  set(shared ${LIBRARY_FILE}-shared)
+  set(static ${LIBRARY_FILE}-static)
+  add_library(${shared} SHARED ${objects})
+  add_library(${static} STATIC ${objects})
+  add_library(attacca::${name} ALIAS ${shared})
+  add_library(attacca::${name}_static ALIAS ${static})
+  set_target_properties(${shared} PROPERTIES EXPORT_NAME ${name}
+    VERSION ${PROJECT_VERSION} SOVERSION ${ATTACCA_SOVERSION})
+  set_target_properties(${static} PROPERTIES EXPORT_NAME ${name}_static)
+
+  foreach(target ${shared} ${static})
+    attacca_compile_settings(${target})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${LIBRARY_FILE})
+    target_include_directories(${target} INTERFACE
+      $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+      $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_link_libraries(${target} PRIVATE ${ATTACCA_SYSTEM_LIBRARIES})
+    if(LIBRARY_PACKAGES)
+      target_link_libraries(${target} PRIVATE PkgConfig::ATTACCA_${LIBRARY_PACKAGES})
+    endif()
+    # A parent project builds just the library that it links.
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT ATTACCA_INSTALL)
+      set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+  endforeach()
+
+  if(ATTACCA_INSTALL)
+    attacca_install_library(${LIBRARY_FILE} "${LIBRARY_DESCRIPTION}"
+      ${ATTACCA_${LIBRARY_PACKAGES}_MODULES})
+  endif()
+endfunction()
+
+# Each target has an export file of its own, so that a game needs only the packages of the one that
+# it links. The remaining arguments are pkg-config modules.
+function(attacca_install_library file description)
+  foreach(target ${file}-shared ${file}-static)
+    install(TARGETS ${target} EXPORT ${target})
+    install(EXPORT ${target} NAMESPACE attacca:: FILE ${target}-target.cmake
+      DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/attacca)
+  endforeach()
+
+  # Relative paths let the installed tree move.
+  cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR
+    BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR} OUTPUT_VARIABLE libdir_to_includedir)
+  list(JOIN ARGN " " modules)
+  set(system_libraries "-lm")
+  if(ATTACCA_THREADS)
+    string(APPEND system_libraries " -pthread")
+  endif()
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/library.pc.in ${file}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${file}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
