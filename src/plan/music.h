@@ -20,7 +20,7 @@ struct atc_music {
     const atc_source *const *sources; // each distinct file once; none is empty
     int32_t source_count;
 
-    int32_t missing_files, warning_count;
+    int32_t file_count, missing_files, warning_count;
     uint64_t preloaded_bytes, table_bytes, index_bytes;
 };
 
@@ -39,6 +39,9 @@ typedef struct atc_source_opener {
 atc_status atc_music_begin(const char *path, const atc_music_options *options, atc_music **music);
 atc_status atc_music_compile(atc_music *music, const atc_music_def *def,
                              const atc_music_options *options, const atc_source_opener *opener);
+
+// The diagnostic that goes with a load's ATC_OUT_OF_MEMORY.
+void atc_report_out_of_memory(atc_reporter *reporter);
 
 // Adds a holder, for one more atc_music_close. Any thread.
 void atc_music_retain(atc_music *music);
