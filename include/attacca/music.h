@@ -88,6 +88,29 @@ typedef struct atc_marker_info {
     bool exit, tail_point;
 } atc_marker_info;
 
+typedef struct atc_rule_info {
+    bool usable;        // false when it names something unknown, and so does nothing
+    bool automatic;     // it fires by itself; otherwise it only serves atc_player_goto
+    bool to_previous;   // it leads to ATC_PREVIOUS
+    int32_t to;         // or -1
+    int32_t from_count; // 0 for any section
+    int32_t all_count, any_count;
+    atc_quantum quantum;
+    int32_t every;
+    atc_entry entry;
+    int32_t entry_marker; // among the destination's, with ATC_ENTRY_MARKER
+    atc_fade_curve fade_curve;
+    int32_t segment, stinger;             // or -1
+    double fade_out_beats, fade_in_beats; // or ATC_UNSET
+    double min_dwell_beats;
+} atc_rule_info;
+
+typedef struct atc_comparison_info {
+    int32_t parameter;
+    atc_operator op;
+    float value; // a label's is its index
+} atc_comparison_info;
+
 // The index of an id or a name, or -1.
 ATC_API int32_t atc_music_find_section(const atc_music *music, const char *name);
 ATC_API int32_t atc_music_find_layer(const atc_music *music, const char *name);
@@ -95,6 +118,9 @@ ATC_API int32_t atc_music_find_parameter(const atc_music *music, const char *nam
 
 // The section that choice `index` of a section's `then` names, or -1.
 ATC_API int32_t atc_music_then(const atc_music *music, int32_t section, int32_t index);
+
+// The section that entry `index` of a rule's `from` names, or -1.
+ATC_API int32_t atc_music_rule_from(const atc_music *music, int32_t rule, int32_t index);
 
 // Call these through the wrappers below. An index out of range is ATC_INVALID_ARGUMENT.
 ATC_API atc_status atc_music_info_sized(const atc_music *music, atc_music_info *info, size_t size);
@@ -106,6 +132,10 @@ ATC_API atc_status atc_music_parameter_sized(const atc_music *music, int32_t ind
                                              atc_parameter_info *info, size_t size);
 ATC_API atc_status atc_music_marker_sized(const atc_music *music, int32_t section, int32_t index,
                                           atc_marker_info *info, size_t size);
+ATC_API atc_status atc_music_rule_sized(const atc_music *music, int32_t index, atc_rule_info *info,
+                                        size_t size);
+ATC_API atc_status atc_music_comparison_sized(const atc_music *music, int32_t rule, int32_t index,
+                                              atc_comparison_info *info, size_t size);
 
 static inline atc_status atc_music_get_info(const atc_music *music, atc_music_info *info) {
     return atc_music_info_sized(music, info, sizeof *info);
@@ -130,6 +160,17 @@ static inline atc_status atc_music_get_parameter(const atc_music *music, int32_t
 static inline atc_status atc_music_get_marker(const atc_music *music, int32_t section,
                                               int32_t index, atc_marker_info *info) {
     return atc_music_marker_sized(music, section, index, info, sizeof *info);
+}
+
+static inline atc_status atc_music_get_rule(const atc_music *music, int32_t index,
+                                            atc_rule_info *info) {
+    return atc_music_rule_sized(music, index, info, sizeof *info);
+}
+
+// A rule's `all` comparisons come first, then its `any`.
+static inline atc_status atc_music_get_comparison(const atc_music *music, int32_t rule,
+                                                  int32_t index, atc_comparison_info *info) {
+    return atc_music_comparison_sized(music, rule, index, info, sizeof *info);
 }
 
 #ifdef __cplusplus

@@ -1,0 +1,124 @@
+#include "formats/script.h"
+
+#include "base/file.h"
+#include "base/host.h"
+#include "formats/script_line.h"
+
+#include <stdlib.h>
+
+static int compare_commands(const void *left, const void *right) {
+    const atc_script_command *a = left;
+    const atc_script_command *b = right;
+    if (a->frame != b->frame) {
+        return a->frame < b->frame ? -1 : 1;
+    }
+    return a->line - b->line;
+}
+
+static atc_status add_line(atc_script *script, char *line, const atc_music *music,
+                           int32_t sample_rate, atc_reporter *reporter) {
+    atc_words words;
+    const char *fault = atc_split_words(line, &words);
+    if (fault != NULL) {
+        return ATC_FAIL(reporter, ATC_INVALID_DATA, "script-syntax",
+                        "write one command a line, and a name with spaces as \"Boss Fight\"", "%s",
+                        fault);
+    }
+    if (words.count == 0) {
+        return ATC_OK;
+    }
+    atc_script_command command;
+    ATC_TRY(atc_script_read_line(&words, music, sample_rate, reporter, &command));
+    command.line = reporter->line;
+    atc_script_command *commands = atc_grow(&script->host, script->commands, &script->capacity,
+                                            script->count + 1, sizeof command);
+    if (commands == NULL) {
+        return ATC_FAIL(reporter, ATC_OUT_OF_MEMORY, "out-of-memory", "", "out of memory");
+    }
+    script->commands = commands;
+    commands[script->count++] = command;
+    return ATC_OK;
+}
+
+static atc_status add_lines(atc_script *script, char *text, size_t size, const atc_music *music,
+                            int32_t sample_rate, atc_reporter *reporter) {
+    if (strlen(text) != size) {
+        return ATC_FAIL(reporter, ATC_INVALID_DATA, "script-encoding", "save it as UTF-8",
+                        "the script has zero bytes, as UTF-16 text does");
+    }
+    char *line = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    while (*line != '\0') {
+        char *end = line + strcspn(line, "\r\n");
+        char *next = end + (*end == '\r' ? 1 : 0);
+        next += *next == '\n' ? 1 : 0;
+        *end = '\0';
+        reporter->line++;
+        ATC_TRY(add_line(script, line, music, sample_rate, reporter));
+        line = next;
+    }
+    return ATC_OK;
+}
+
+atc_status atc_script_open(const char *path, const atc_music *music, int32_t sample_rate,
+                           const atc_host *host, atc_script *script) {
+    *script = (atc_script){0};
+    ATC_TRY(atc_host_resolve(host, &script->host));
+    atc_reporter reporter = {.host = &script->host, .file = path};
+    char *text = NULL;
+    size_t size = 0;
+    atc_status status = atc_file_load(&script->host, path, ATC_MAX_SCRIPT_BYTES, &text, &size);
+    if (status == ATC_LIMIT_EXCEEDED) {
+        return ATC_FAIL(&reporter, status, "script-too-large", "split it",
+                        "the script is larger than the limit of %u MiB",
+                        ATC_MAX_SCRIPT_BYTES >> 20U);
+    }
+    if (status != ATC_OK) {
+        return ATC_FAIL(&reporter, status, "script-unreadable", "give the path of a text file",
+                        "cannot read the script: %s", atc_status_text(status));
+    }
+    status = add_lines(script, text, size, music, sample_rate, &reporter);
+    atc_release(&script->host, text);
+    if (status != ATC_OK) {
+        atc_script_free(script);
+    } else if (script->count > 1) {
+        qsort(script->commands, script->count, sizeof *script->commands, compare_commands);
+    }
+    return status;
+}
+
+void atc_script_free(atc_script *script) {
+    if (script->commands != NULL) {
+        atc_release(&script->host, script->commands);
+    }
+    *script = (atc_script){0};
+}
+
+atc_status atc_script_apply(const atc_script_command *command, atc_player *player) {
+    switch (command->verb) {
+    case ATC_SCRIPT_SET:
+        return atc_player_set_index(player, command->index, command->value);
+    case ATC_SCRIPT_SET_NOW:
+        return atc_player_set_index_now(player, command->index, command->value);
+    case ATC_SCRIPT_GOTO:
+        return atc_player_goto(player, command->name, &command->timing);
+    case ATC_SCRIPT_STINGER:
+        return atc_player_stinger(player, command->name, &command->timing);
+    case ATC_SCRIPT_PAUSE:
+        return atc_player_pause(player);
+    case ATC_SCRIPT_RESUME:
+        return atc_player_resume(player);
+    case ATC_SCRIPT_STOP:
+        return atc_player_stop(player, &command->timing);
+    case ATC_SCRIPT_STOP_NOW:
+        return atc_player_stop_now(player);
+    case ATC_SCRIPT_PLAY:
+        return atc_player_play(player, command->name);
+    case ATC_SCRIPT_VOLUME:
+        return atc_player_set_volume(player, command->value);
+    case ATC_SCRIPT_LAYER:
+        return atc_player_set_layer(player, command->name, command->value, &command->timing);
+    case ATC_SCRIPT_RESET_RESUME:
+        return atc_player_reset_resume(player, command->name);
+    }
+    return ATC_INVALID_ARGUMENT;
+}
