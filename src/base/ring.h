@@ -32,6 +32,12 @@ static inline void atc_ring_commit(atc_ring *ring) {
     atomic_store_explicit(&ring->written, written + 1, memory_order_release);
 }
 
+// Consumer: how many items there are.
+static inline uint32_t atc_ring_waiting(atc_ring *ring) {
+    return atomic_load_explicit(&ring->written, memory_order_acquire) -
+           atomic_load_explicit(&ring->taken, memory_order_relaxed);
+}
+
 // Consumer: the oldest item, or null when empty. It stays in place until it is popped.
 static inline void *atc_ring_peek(atc_ring *ring) {
     const uint32_t taken = atomic_load_explicit(&ring->taken, memory_order_relaxed);

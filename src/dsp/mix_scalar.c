@@ -1,0 +1,1 @@
+#include "dsp/mix_kernels.h"

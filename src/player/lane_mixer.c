@@ -1,0 +1,214 @@
+#include "player/lane_mixer.h"
+
+#include "base/maths.h"
+
+// The product of two ramps over a span: one gain while both hold, else a curve in `buffer`.
+static atc_mix_input gain_of(const atc_mix_kernels *kernels, const atc_ramp *first,
+                             const atc_ramp *second, int64_t now, int32_t frames,
+                             atc_span_buffer *buffer) {
+    const bool first_moves = atc_ramp_moving(first, now);
+    const bool second_moves = atc_ramp_moving(second, now);
+    if (!first_moves && (!second_moves || first->to == 0)) {
+        return (atc_mix_input){.gain = first->to * second->to};
+    }
+    if (!second_moves && second->to == 0) {
+        return (atc_mix_input){.gain = 0};
+    }
+    const atc_gain_line first_line = atc_ramp_line(first, now);
+    kernels->draw(buffer->samples, &first_line, false, frames);
+    if (second_moves || second->to != 1) {
+        const atc_gain_line second_line = atc_ramp_line(second, now);
+        kernels->draw(buffer->samples, &second_line, true, frames);
+    }
+    return (atc_mix_input){.curve = buffer->samples, .gain = 1};
+}
+
+void atc_apply_ramps(const atc_mix_kernels *kernels, float *out, int32_t frames, int64_t now,
+                     const atc_ramp *first, const atc_ramp *second, atc_span_buffer *buffer) {
+    const atc_ramp unity = atc_ramp_holding(1);
+    atc_mix_input input =
+        gain_of(kernels, first, second == NULL ? &unity : second, now, frames, buffer);
+    if (input.curve != NULL || input.gain != 1) {
+        input.samples = out;
+        kernels->scale(out, &input, frames);
+    }
+}
+
+static void prepare_layers(atc_lane_mixer *mixer) {
+    const atc_director *director = mixer->director;
+    const atc_plan *plan = director->plan;
+    mixer->gains[0] = (atc_mix_input){.gain = 1};
+    for (int32_t i = 0; i < plan->layer_count; i++) {
+        const atc_layer_levels *levels = &director->levels.layers[i];
+        mixer->gains[1 + i] = gain_of(mixer->kernels, &levels->curves.ramp, &levels->manual.ramp,
+                                      director->now, mixer->frames, &mixer->gain_curves[i]);
+        if (plan->layers[i].filter != ATC_FILTER_NONE &&
+            mixer->designed_cutoffs[i] != levels->cutoff) {
+            mixer->designed_cutoffs[i] = levels->cutoff;
+            mixer->filters[i] = atc_filter_design(plan->layers[i].filter == ATC_FILTER_HIGHPASS,
+                                                  atc_exp(levels->cutoff), plan->sample_rate);
+        }
+    }
+}
+
+static void measure(atc_lane_mixer *mixer, const atc_batch_voice *voice) {
+    for (int32_t i = voice->first_input; i < voice->first_input + voice->input_count; i++) {
+        const int32_t layer = mixer->input_layers[i];
+        if (layer >= 0) {
+            const float peak =
+                mixer->kernels->peak(&mixer->inputs[i], voice->envelope, mixer->frames);
+            mixer->peaks[layer] = peak > mixer->peaks[layer] ? peak : mixer->peaks[layer];
+        }
+    }
+}
+
+static void mix_batch(atc_lane_mixer *mixer) {
+    if (mixer->filtered_count > 0) {
+        const int64_t elapsed = mixer->director->now - mixer->director->tick_origin;
+        mixer->kernels->filter(mixer->filtered, mixer->filtered_count,
+                               (int32_t)(elapsed % ATC_FILTER_FLUSH_FRAMES), mixer->frames);
+    }
+    for (int32_t i = 0; i < mixer->voice_count; i++) {
+        const atc_batch_voice *voice = &mixer->voices[i];
+        mixer->kernels->add(mixer->out, &mixer->inputs[voice->first_input], voice->input_count,
+                            voice->envelope, mixer->frames);
+        if (mixer->metering) {
+            measure(mixer, voice);
+        }
+    }
+    mixer->input_count = 0;
+    mixer->filtered_count = 0;
+    mixer->voice_count = 0;
+    mixer->buffers_used = 0;
+}
+
+static atc_batch_voice *begin_voice(atc_lane_mixer *mixer, int32_t lane_count) {
+    if (mixer->voice_count == ATC_BATCH_VOICES ||
+        mixer->input_count + lane_count > ATC_BATCH_LANES) {
+        mix_batch(mixer);
+    }
+    atc_batch_voice *voice = &mixer->voices[mixer->voice_count];
+    *voice = (atc_batch_voice){.first_input = mixer->input_count};
+    return voice;
+}
+
+static void end_voice(atc_lane_mixer *mixer, atc_batch_voice *voice) {
+    voice->input_count = mixer->input_count - voice->first_input;
+    mixer->voice_count += voice->input_count > 0 ? 1 : 0;
+}
+
+static bool is_muted(const atc_lane_mixer *mixer, int32_t layer) {
+    return mixer->gains[1 + layer].gain == 0;
+}
+
+// `samples` is null for silence, and may be the next free buffer.
+static void add_input(atc_lane_mixer *mixer, int32_t layer, const float *samples,
+                      atc_filter_state *state) {
+    float *buffer = mixer->buffers[mixer->buffers_used].samples;
+    const bool filters =
+        layer >= 0 && mixer->director->plan->layers[layer].filter != ATC_FILTER_NONE;
+    if (filters && (samples != NULL || !atc_filter_at_rest(state))) {
+        mixer->filtered[mixer->filtered_count++] =
+            (atc_filter_lane){samples == NULL ? mixer->silence.samples : samples, buffer,
+                              &mixer->filters[layer], state};
+        samples = buffer;
+    }
+    if (samples != NULL) {
+        mixer->buffers_used += samples == buffer ? 1 : 0;
+        mixer->input_layers[mixer->input_count] = layer;
+        atc_mix_input *input = &mixer->inputs[mixer->input_count++];
+        *input = mixer->gains[1 + layer];
+        input->samples = samples;
+    }
+}
+
+static const float *draw_fade(atc_lane_mixer *mixer, const float *envelope, atc_fade fade,
+                              bool rises) {
+    const int64_t now = mixer->director->now;
+    if (now < fade.start || now >= atc_fade_end(fade)) {
+        return envelope;
+    }
+    const float step = 1.0F / (float)fade.frames;
+    atc_gain_line line = {rises ? 0.0F : 1.0F, rises ? step : -step, (int32_t)(now - fade.start),
+                          ATC_LAW_LINEAR};
+    if (fade.curve == ATC_FADE_EQUAL_POWER || fade.curve == ATC_FADE_EXPONENTIAL) {
+        line.law = fade.curve == ATC_FADE_EQUAL_POWER ? ATC_LAW_SINE : ATC_LAW_SQUARED;
+    }
+    float *curve = mixer->envelopes[mixer->voice_count].samples;
+    mixer->kernels->draw(curve, &line, envelope != NULL, mixer->frames);
+    return curve;
+}
+
+static void add_voice(atc_lane_mixer *mixer, int32_t slot) {
+    const int64_t now = mixer->director->now;
+    const atc_voice *voice = &mixer->director->voices.slots[slot];
+    atc_voice_lanes *open = &mixer->lanes->voices[slot];
+    atc_batch_voice *batched = begin_voice(mixer, open->count);
+    for (int32_t i = 0; i < open->count; i++) {
+        atc_lane *lane = &open->lanes[i];
+        if (is_muted(mixer, lane->layer)) {
+            atc_lane_rest(lane, &mixer->lanes->pool);
+            continue;
+        }
+        add_input(mixer, lane->layer,
+                  atc_lane_read(lane, &mixer->lanes->pool, now - voice->origin, mixer->frames, now,
+                                mixer->buffers[mixer->buffers_used].samples),
+                  &lane->filter);
+    }
+    const float *envelope = draw_fade(mixer, NULL, voice->rise, true);
+    envelope = draw_fade(mixer, envelope, voice->fall, false);
+    batched->envelope = draw_fade(mixer, envelope, voice->cut, false);
+    open->last_gain = batched->envelope == NULL ? 1 : batched->envelope[2 * (mixer->frames - 1)];
+    end_voice(mixer, batched);
+    mixer->sounding_voices++;
+    mixer->sounding_lanes += batched->input_count;
+}
+
+static void add_ringing_filters(atc_lane_mixer *mixer) {
+    atc_filter_state *ringing = mixer->lanes->ringing;
+    atc_batch_voice *batched = NULL;
+    for (int32_t i = 0; i < mixer->director->plan->layer_count; i++) {
+        if (is_muted(mixer, i)) {
+            ringing[i] = (atc_filter_state){0};
+        } else if (!atc_filter_at_rest(&ringing[i])) {
+            batched = batched == NULL ? begin_voice(mixer, ATC_MAX_LAYERS) : batched;
+            add_input(mixer, i, NULL, &ringing[i]);
+        }
+    }
+    if (batched != NULL) {
+        end_voice(mixer, batched);
+    }
+}
+
+void atc_mix_lanes(atc_lane_mixer *mixer, atc_lanes *lanes, const atc_director *director,
+                   float *out, int32_t frames) {
+    mixer->sounding_voices = 0;
+    mixer->sounding_lanes = 0;
+    if (lanes->open == 0) {
+        return;
+    }
+    mixer->director = director;
+    mixer->lanes = lanes;
+    mixer->out = out;
+    mixer->frames = frames;
+    prepare_layers(mixer);
+
+    uint64_t stingers = 0;
+    for (uint64_t rest = lanes->open; rest != 0;) {
+        const int32_t slot = atc_take_bit(&rest);
+        const atc_voice *voice = &director->voices.slots[slot];
+        if (voice->start <= director->now && voice->stinger == ATC_STINGER_NONE) {
+            add_voice(mixer, slot);
+        } else if (voice->start <= director->now) {
+            stingers |= atc_bit(slot);
+        }
+    }
+    add_ringing_filters(mixer);
+    mix_batch(mixer);
+    atc_apply_ramps(mixer->kernels, out, frames, director->now, &director->levels.duck, NULL,
+                    &mixer->duck);
+    while (stingers != 0) {
+        add_voice(mixer, atc_take_bit(&stingers));
+    }
+    mix_batch(mixer);
+}

@@ -1,0 +1,122 @@
+// A player's life, and the pumping of its streams.
+#include "player/player.h"
+
+#include "base/sized.h"
+
+#include <math.h>
+
+enum {
+    MOST_QUEUED = 1 << 20,
+    MOST_SECONDS = 60
+};
+
+typedef struct option_range {
+    const char *name;
+    double value, low, high;
+} option_range;
+
+static atc_status check_options(const atc_music *music, atc_player_options *options) {
+    atc_reporter reporter = {.host = &music->host};
+    options->sample_rate =
+        options->sample_rate == 0 ? music->plan.sample_rate : options->sample_rate;
+    const option_range ranges[] = {
+        {"sample_rate", options->sample_rate, ATC_MIN_SAMPLE_RATE, ATC_MAX_SAMPLE_RATE},
+        {"streaming", options->streaming, ATC_STREAMING_THREAD, ATC_STREAMING_OFFLINE},
+        {"latency_seconds", options->latency_seconds, 0, MOST_SECONDS},
+        {"read_ahead_seconds", options->read_ahead_seconds, 0, MOST_SECONDS},
+        {"max_voices", options->max_voices, ATC_MIN_VOICES, ATC_MAX_VOICES},
+        {"command_capacity", options->command_capacity, 1, MOST_QUEUED},
+        {"event_capacity", options->event_capacity, 1, MOST_QUEUED},
+    };
+    for (size_t i = 0; i < ATC_COUNT(ranges); i++) {
+        const option_range *range = &ranges[i];
+        if (!(range->value >= range->low && range->value <= range->high)) {
+            atc_report_at(&reporter, "atc_player_options.%s", range->name);
+            return ATC_FAIL(&reporter, ATC_INVALID_ARGUMENT, "bad-option",
+                            "start from atc_player_options_defaults()",
+                            "%s is %g, outside %.0f to %.0f", range->name, range->value, range->low,
+                            range->high);
+        }
+    }
+    if (atc_cpu_resolve(options->cpu, &options->cpu) != ATC_OK) {
+        return ATC_FAIL(&reporter, ATC_UNSUPPORTED, "unsupported-cpu", "use ATC_CPU_BEST",
+                        "the %s code path cannot run here", atc_cpu_name(options->cpu));
+    }
+    return ATC_OK;
+}
+
+static atc_status build(atc_player *player, atc_music *music) {
+    const atc_player_options *options = &player->options;
+    ATC_TRY(atc_ring_init(&player->commands, &player->arena, (uint32_t)options->command_capacity,
+                          sizeof(atc_command)));
+    ATC_TRY(atc_ring_init(&player->events, &player->arena, (uint32_t)options->event_capacity,
+                          sizeof(atc_event)));
+    ATC_TRY(atc_converter_init(&player->audio.converter, &player->arena, music->plan.sample_rate,
+                               options->sample_rate, options->cpu));
+    ATC_TRY(atc_deck_create(music, options, atc_player_sink(player), &player->control.deck));
+    player->audio.deck = player->control.deck;
+    player->audio.volume = atc_ramp_holding(1);
+    player->audio.presence = atc_ramp_holding(1);
+    atc_snapshots_init(&player->snapshots);
+    atc_player_note_course(player);
+    atc_player_publish(player, 0);
+    return atc_player_set_latency(player, options->latency_seconds);
+}
+
+atc_status atc_player_create(atc_music *music, const atc_player_options *options,
+                             atc_player **player) {
+    if (player == NULL) {
+        return ATC_INVALID_ARGUMENT;
+    }
+    *player = NULL;
+    if (music == NULL) {
+        return ATC_INVALID_ARGUMENT;
+    }
+    atc_player_options checked = atc_player_options_defaults();
+    ATC_TRY(atc_sized_read(&checked, sizeof checked, options));
+    ATC_TRY(check_options(music, &checked));
+    atc_player *created = atc_allocate(&music->host, 1, sizeof *created);
+    if (created == NULL) {
+        return ATC_OUT_OF_MEMORY;
+    }
+    created->host = music->host;
+    created->arena = (atc_arena){.host = &created->host};
+    created->options = checked;
+    const atc_status status = build(created, music);
+    if (status != ATC_OK) {
+        atc_player_destroy(created);
+        return status;
+    }
+    *player = created;
+    return ATC_OK;
+}
+
+void atc_player_destroy(atc_player *player) {
+    if (player != NULL) {
+        const atc_host host = player->host;
+        atc_deck_destroy(player->control.deck);
+        atc_arena_free(&player->arena);
+        atc_release(&host, player);
+    }
+}
+
+atc_status atc_player_set_latency(atc_player *player, double seconds) {
+    if (player == NULL || !(seconds >= 0 && seconds <= MOST_SECONDS)) {
+        return ATC_INVALID_ARGUMENT;
+    }
+    player->control.latency = llround(seconds * player->options.sample_rate);
+    return ATC_OK;
+}
+
+int32_t atc_player_pump(atc_player *player, int32_t max_pages) {
+    if (player == NULL || player->options.streaming != ATC_STREAMING_PUMPED) {
+        return 0;
+    }
+    atc_deck *deck = player->control.deck;
+    int32_t pages = 0;
+    while (deck->reads_ahead && (max_pages <= 0 || pages < max_pages) &&
+           atc_loader_load_next(&deck->lanes.pool.cache.loader)) {
+        pages++;
+    }
+    return pages;
+}
