@@ -61,9 +61,12 @@ static atc_status compile_curve(atc_compiler *compiler, const atc_place *place,
         *layer = -1;
     } else if (def->target == ATC_TARGET_CUTOFF &&
                compiler->layers[*layer].filter == ATC_FILTER_NONE) {
-        ATC_WARN(compiler, ATC_FIELD(place, "target"), "no-filter",
-                 "give the layer a \"filter\" of \"lowpass\" or \"highpass\"",
-                 "layer \"%s\" has no filter for a cutoff to move, so %s", def->layer, otherwise);
+        if (!compiler->music->partial) {
+            ATC_WARN(compiler, ATC_FIELD(place, "target"), "no-filter",
+                     "give the layer a \"filter\" of \"lowpass\" or \"highpass\"",
+                     "layer \"%s\" has no filter for a cutoff to move, so %s", def->layer,
+                     otherwise);
+        }
         *layer = -1;
     } else {
         curve->target = def->target;

@@ -15,6 +15,7 @@ struct atc_music {
     atc_arena arena;
     _Atomic int32_t holders;
     const char *path; // or ""
+    bool partial;     // its reader left out parts of a newer format, and has warned of that
 
     atc_plan plan;
     const atc_source *const *sources; // each distinct file once; none is empty

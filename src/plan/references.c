@@ -87,7 +87,8 @@ atc_status atc_resolve(atc_compiler *compiler, atc_noun noun, atc_reference refe
                           "the name of a %s is missing", nouns[noun].word);
     }
     const int32_t scope = reference.owner * ATC_NOUN_COUNT + (int32_t)noun;
-    if (atc_names_find(&compiler->unknown, scope, reference.name) >= 0) {
+    if (compiler->music->partial ||
+        atc_names_find(&compiler->unknown, scope, reference.name) >= 0) {
         return ATC_OK;
     }
     warn_unknown(compiler, noun, reference, tables[noun]);

@@ -1,0 +1,39 @@
+// What the readers of a manifest's parts share.
+#ifndef ATC_FORMATS_MANIFEST_PARTS_H
+#define ATC_FORMATS_MANIFEST_PARTS_H
+
+#include "attacca/definition.h"
+#include "formats/json.h"
+#include "formats/locator.h"
+
+// Fills `item` from a list's item. False leaves it out, as not understood.
+typedef bool atc_item_reader(atc_locator *locator, const atc_json *json, void *item);
+
+typedef struct atc_list_format {
+    const char *things;
+    int32_t limit;
+    size_t item_size;
+    atc_item_reader *read;
+} atc_list_format;
+
+// Reads the list in `field`, skipping its nulls.
+const void *atc_manifest_list(atc_locator *locator, const atc_json *object, const char *field,
+                              const atc_list_format *format, int32_t *count);
+
+// A list of names in quotes.
+const char *const *atc_manifest_names(const atc_json *list, int32_t limit, const char *things,
+                                      int32_t *count);
+
+// These leave their results alone when the object lacks the fields.
+void atc_manifest_signature(const atc_json *object, int32_t *numerator, int32_t *denominator);
+void atc_manifest_quantum(const atc_json *object, atc_quantum *quantum, int32_t *every);
+
+extern const char *const atc_manifest_orders[3]; // by atc_order
+
+extern const atc_list_format atc_manifest_sections, atc_manifest_rules;
+
+// A section's "stems" and a marker's "tails".
+void atc_manifest_stems(atc_locator *locator, const atc_json *section, atc_section_def *def);
+void atc_manifest_tails(atc_locator *locator, const atc_json *marker, atc_marker_def *def);
+
+#endif

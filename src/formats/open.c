@@ -1,0 +1,48 @@
+// The two ways to load music in the library that reads manifests and loose audio files.
+#include "audiofile/opener.h"
+#include "formats/manifest.h"
+#include "plan/music.h"
+
+static atc_status compile(atc_music *music, const atc_music_def *def,
+                          const atc_music_options *options) {
+    atc_audiofile_opener files = {0};
+    const atc_source_opener opener = atc_audiofile_opener_begin(&files);
+    const atc_status status = atc_music_compile(music, def, options, &opener);
+    atc_audiofile_opener_end(&files);
+    return status;
+}
+
+static atc_status load_manifest(atc_music *music, const atc_music_options *options) {
+    atc_arena arena = {.host = &music->host};
+    atc_reporter reporter = {.host = &music->host, .file = music->path};
+    atc_manifest manifest;
+    atc_status status = atc_manifest_read(&arena, &reporter, music->path, &manifest);
+    if (status == ATC_OK) {
+        music->warning_count = reporter.warnings;
+        music->partial = manifest.partial;
+        status = compile(music, &manifest.def, options);
+    } else if (status == ATC_OUT_OF_MEMORY) {
+        atc_report_out_of_memory(&reporter);
+    }
+    atc_arena_free(&arena);
+    return status;
+}
+
+static atc_status finish(atc_status status, atc_music **music) {
+    if (status != ATC_OK) {
+        atc_music_close(*music);
+        *music = NULL;
+    }
+    return status;
+}
+
+atc_status atc_music_open(const char *path, const atc_music_options *options, atc_music **music) {
+    ATC_TRY(atc_music_begin(path, options, music));
+    return finish(path == NULL ? ATC_INVALID_ARGUMENT : load_manifest(*music, options), music);
+}
+
+atc_status atc_music_create(const atc_music_def *def, const atc_music_options *options,
+                            atc_music **music) {
+    ATC_TRY(atc_music_begin(NULL, options, music));
+    return finish(compile(*music, def, options), music);
+}
