@@ -4,8 +4,10 @@
 
 #include "attacca/base.h"
 #include "attacca/definition.h"
+#include "attacca/instrument.h"
 #include "attacca/music.h"
 #include "attacca/player.h"
+#include "attacca/sampler.h"
 #include "attacca/time.h"
 
 #endif
