@@ -16,9 +16,13 @@
 #define ATC_PRINTF(format_index, first_index) \
     __attribute__((format(printf, format_index, first_index)))
 #define ATC_ALWAYS_INLINE static inline __attribute__((always_inline))
+#define ATC_LIKELY(condition) __builtin_expect(condition, 1)
+#define ATC_UNROLL _Pragma("GCC unroll 8") // before a loop over an array of registers
 #else
 #define ATC_PRINTF(format_index, first_index)
 #define ATC_ALWAYS_INLINE static __forceinline
+#define ATC_LIKELY(condition) (condition)
+#define ATC_UNROLL
 #endif
 
 // Returns from the caller with the status of a call that failed.

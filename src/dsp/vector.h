@@ -18,10 +18,14 @@
 //   atc_v8_zip_low(a, b)            a0 b0 a1 b1 a4 b4 a5 b5
 //   atc_v8_zip_high(a, b)           a2 b2 a3 b3 a6 b6 a7 b7
 //   atc_v8_reverse(a)               a7 a6 a5 a4 a3 a2 a1 a0
+//   atc_v8_load_pairs(a, b, c, d)   two floats from each
+//   atc_v8_if_positive(test, a, b)  a wherever test > 0, and b elsewhere
+//   atc_v8_look_up(table, base, a)  table->products[(base + a rounded toward zero) mod 256]
 #ifndef ATC_DSP_VECTOR_H
 #define ATC_DSP_VECTOR_H
 
 #include "base/util.h"
+#include "dsp/product_table.h"
 
 #if defined(ATC_VECTOR_AVX2)
 #include "dsp/vector_avx2.h"

@@ -3,6 +3,7 @@
 #define ATC_DSP_VECTOR_AVX2_H
 
 #include "base/util.h"
+#include "dsp/product_table.h"
 
 #include <immintrin.h>
 
@@ -94,6 +95,31 @@ ATC_ALWAYS_INLINE atc_v8 atc_v8_zip_high(atc_v8 a, atc_v8 b) {
 
 ATC_ALWAYS_INLINE atc_v8 atc_v8_reverse(atc_v8 a) {
     return _mm256_permutevar8x32_ps(a, _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+}
+
+ATC_ALWAYS_INLINE atc_v8 atc_v8_load_pairs(const float *a, const float *b, const float *c,
+                                           const float *d) {
+    const __m256i first = _mm256_blend_epi32(_mm256_castsi128_si256(_mm_loadu_si64(a)),
+                                             _mm256_broadcastq_epi64(_mm_loadu_si64(b)), 0x0C);
+    const __m256i last = _mm256_blend_epi32(_mm256_broadcastq_epi64(_mm_loadu_si64(c)),
+                                            _mm256_broadcastq_epi64(_mm_loadu_si64(d)), 0xC0);
+    return _mm256_castsi256_ps(_mm256_blend_epi32(first, last, 0xF0));
+}
+
+ATC_ALWAYS_INLINE atc_v8 atc_v8_if_positive(atc_v8 test, atc_v8 a, atc_v8 b) {
+    const atc_v8 mask = _mm256_cmp_ps(_mm256_setzero_ps(), test, _CMP_LT_OQ);
+    return _mm256_or_ps(_mm256_and_ps(mask, a), _mm256_andnot_ps(mask, b));
+}
+
+// Three permutes are several times quicker than a gather.
+ATC_ALWAYS_INLINE atc_v8 atc_v8_look_up(const atc_product_table *table, int32_t base, atc_v8 a) {
+    const __m256i index = _mm256_add_epi32(_mm256_set1_epi32(base), _mm256_cvttps_epi32(a));
+    const atc_v8 low = _mm256_permutevar8x32_ps(atc_v8_load(table->low), index);
+    const atc_v8 middle =
+        _mm256_permutevar8x32_ps(atc_v8_load(table->middle), _mm256_srli_epi32(index, 3));
+    const atc_v8 high = _mm256_permutevar_ps(atc_v8_load_halves(table->high, table->high),
+                                             _mm256_srli_epi32(index, 6));
+    return _mm256_mul_ps(_mm256_mul_ps(low, middle), high);
 }
 
 #endif

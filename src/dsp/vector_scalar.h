@@ -3,6 +3,7 @@
 #define ATC_DSP_VECTOR_SCALAR_H
 
 #include "base/util.h"
+#include "dsp/product_table.h"
 
 #include <math.h>
 
@@ -122,6 +123,33 @@ ATC_ALWAYS_INLINE atc_v8 atc_v8_zip_high(atc_v8 a, atc_v8 b) {
 
 ATC_ALWAYS_INLINE atc_v8 atc_v8_reverse(atc_v8 a) {
 #define ELEMENT(i) (a.at[7 - (i)])
+    return ATC_V8_EACH(ELEMENT);
+#undef ELEMENT
+}
+
+ATC_ALWAYS_INLINE atc_v8 atc_v8_load_pairs(const float *a, const float *b, const float *c,
+                                           const float *d) {
+    return (atc_v8){{a[0], a[1], b[0], b[1], c[0], c[1], d[0], d[1]}};
+}
+
+// Chooses by masking, since a branch on a sample's sign is wrong half the time.
+ATC_ALWAYS_INLINE float atc_if_positive(float test, float a, float b) {
+    typedef union {
+        float value;
+        uint32_t bits;
+    } word;
+    const uint32_t mask = 0U - (uint32_t)(test > 0.0F);
+    return (word){.bits = ((word){a}.bits & mask) | ((word){b}.bits & ~mask)}.value;
+}
+
+ATC_ALWAYS_INLINE atc_v8 atc_v8_if_positive(atc_v8 test, atc_v8 a, atc_v8 b) {
+#define ELEMENT(i) (atc_if_positive(test.at[i], a.at[i], b.at[i]))
+    return ATC_V8_EACH(ELEMENT);
+#undef ELEMENT
+}
+
+ATC_ALWAYS_INLINE atc_v8 atc_v8_look_up(const atc_product_table *table, int32_t base, atc_v8 a) {
+#define ELEMENT(i) (table->products[(uint8_t)(base + (int32_t)a.at[i])])
     return ATC_V8_EACH(ELEMENT);
 #undef ELEMENT
 }

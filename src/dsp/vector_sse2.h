@@ -3,6 +3,7 @@
 #define ATC_DSP_VECTOR_SSE2_H
 
 #include "base/util.h"
+#include "dsp/product_table.h"
 
 #include <emmintrin.h>
 
@@ -101,6 +102,29 @@ ATC_ALWAYS_INLINE atc_v8 atc_v8_zip_high(atc_v8 a, atc_v8 b) {
 
 ATC_ALWAYS_INLINE atc_v8 atc_v8_reverse(atc_v8 a) {
     return (atc_v8){_mm_shuffle_ps(a.high, a.high, 0x1B), _mm_shuffle_ps(a.low, a.low, 0x1B)};
+}
+
+ATC_ALWAYS_INLINE atc_v8 atc_v8_load_pairs(const float *a, const float *b, const float *c,
+                                           const float *d) {
+    return (atc_v8){_mm_castsi128_ps(_mm_unpacklo_epi64(_mm_loadu_si64(a), _mm_loadu_si64(b))),
+                    _mm_castsi128_ps(_mm_unpacklo_epi64(_mm_loadu_si64(c), _mm_loadu_si64(d)))};
+}
+
+ATC_ALWAYS_INLINE atc_v8 atc_v8_if_positive(atc_v8 test, atc_v8 a, atc_v8 b) {
+    const __m128 low = _mm_cmplt_ps(_mm_setzero_ps(), test.low);
+    const __m128 high = _mm_cmplt_ps(_mm_setzero_ps(), test.high);
+    return (atc_v8){_mm_or_ps(_mm_and_ps(low, a.low), _mm_andnot_ps(low, b.low)),
+                    _mm_or_ps(_mm_and_ps(high, a.high), _mm_andnot_ps(high, b.high))};
+}
+
+ATC_ALWAYS_INLINE atc_v8 atc_v8_look_up(const atc_product_table *table, int32_t base, atc_v8 a) {
+    const __m128i first = _mm_set1_epi32(base);
+    uint8_t at[32];
+    _mm_storeu_si128((void *)at, _mm_add_epi32(first, _mm_cvttps_epi32(a.low)));
+    _mm_storeu_si128((void *)(at + 16), _mm_add_epi32(first, _mm_cvttps_epi32(a.high)));
+    const float *all = table->products;
+    return (atc_v8){_mm_setr_ps(all[at[0]], all[at[4]], all[at[8]], all[at[12]]),
+                    _mm_setr_ps(all[at[16]], all[at[20]], all[at[24]], all[at[28]])};
 }
 
 #endif

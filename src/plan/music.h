@@ -20,6 +20,7 @@ struct atc_music {
     atc_plan plan;
     const atc_source *const *sources; // each distinct file once; none is empty
     int32_t source_count;
+    const struct atc_vorbis_setup *vorbis_setups; // which sources with equal headers share
 
     int32_t file_count, missing_files, warning_count;
     uint64_t preloaded_bytes, table_bytes, index_bytes;

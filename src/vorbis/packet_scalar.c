@@ -1,0 +1,1 @@
+#include "vorbis/packet_kernel.h"
