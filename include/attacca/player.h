@@ -39,6 +39,7 @@ typedef struct atc_player_options {
     int32_t max_voices;        // passes, tails and stingers that may overlap: 8 to 64
     int32_t command_capacity;  // commands that may wait for a render
     int32_t event_capacity;    // events that may wait for a poll
+    int32_t record_capacity; // commands that may wait for atc_player_read_recording; 0 records none
 } atc_player_options;
 
 static inline atc_player_options atc_player_options_defaults(void) {
@@ -144,6 +145,34 @@ ATC_API atc_status atc_player_set_layer(atc_player *player, const char *layer, f
 // Replaces atc_player_options.latency_seconds, as when the device changes.
 ATC_API atc_status atc_player_set_latency(atc_player *player, double seconds);
 
+// ---- Reloading, saving and recording
+
+// Hands the player an edited version of its music, at the same sample rate. It takes over when the
+// next pass begins, at the same section id and with the same parameters, while the old tails ring
+// out. Allocates, and a later atc_player_poll frees the old music. Calls go by the old names and
+// indexes until ATC_EVENT_RELOADED is polled; its strings stay valid until the poll after that.
+ATC_API atc_status atc_player_reload(atc_player *player, atc_music *music);
+
+// The music whose names and indexes the calls go by. The player holds it for you.
+ATC_API atc_music *atc_player_music(atc_player *player);
+
+// Writes the whole playing state, typically under 1 KB, and sets `size` to its length. If that is
+// above `capacity` the result is ATC_BUFFER_TOO_SMALL. While another thread renders, it waits for
+// that thread's next render to do the writing.
+ATC_API atc_status atc_player_save(atc_player *player, void *buffer, size_t capacity, size_t *size);
+
+// Replaces the playing state with a saved one. With the same music, library version and output
+// rate, the audio goes on bit for bit; otherwise it resumes at the same section id and beat, with
+// a warning. Other music's state is ATC_WRONG_MUSIC, and on any failure nothing changes. Allocates.
+// A live player is silent until the audio has been read, for at most half a second.
+ATC_API atc_status atc_player_restore(atc_player *player, const void *buffer, size_t size);
+
+// With a record_capacity: takes the commands applied since the last call, as whole lines of a
+// script that `attacca render --script` replays exactly. Sets `length` and adds a zero byte; call
+// it until the length is 0. ATC_QUEUE_FULL means that commands were lost for want of reading.
+ATC_API atc_status atc_player_read_recording(atc_player *player, char *text, size_t capacity,
+                                             size_t *length);
+
 // ---- Events
 
 typedef enum atc_event_type {
@@ -159,6 +188,7 @@ typedef enum atc_event_type {
     ATC_EVENT_FINISHED, // silent after an authored end
     ATC_EVENT_DEFERRED, // a transition cannot land before the section ends
     ATC_EVENT_SKIPPED,  // a stinger was dropped
+    ATC_EVENT_RELOADED, // new music has taken over
 } atc_event_type;
 
 // Why a transition lands later than its next quantum, or why something was cancelled or skipped.

@@ -32,6 +32,16 @@ static inline void atc_ring_commit(atc_ring *ring) {
     atomic_store_explicit(&ring->written, written + 1, memory_order_release);
 }
 
+// Producer: a mark after the last item, for atc_ring_passed.
+static inline uint32_t atc_ring_written(atc_ring *ring) {
+    return atomic_load_explicit(&ring->written, memory_order_relaxed);
+}
+
+// Either side: whether every item before a mark has been popped.
+static inline bool atc_ring_passed(atc_ring *ring, uint32_t mark) {
+    return atomic_load_explicit(&ring->taken, memory_order_acquire) - mark <= UINT32_MAX / 2;
+}
+
 // Consumer: how many items there are.
 static inline uint32_t atc_ring_waiting(atc_ring *ring) {
     return atomic_load_explicit(&ring->written, memory_order_acquire) -

@@ -18,6 +18,10 @@ void atc_sleep_microseconds(int32_t microseconds) {
 
 #ifdef ATC_NO_THREADS
 
+uintptr_t atc_thread_identity(void) {
+    return 1;
+}
+
 atc_status atc_worker_start(const atc_host *host, void (*work)(void *context), void *context,
                             atc_worker **worker) {
     (void)host;
@@ -50,6 +54,10 @@ struct atc_worker {
     atomic_bool woken; // keeps the semaphore from counting up while work runs
     atomic_bool stopping;
 };
+
+uintptr_t atc_thread_identity(void) {
+    return (uintptr_t)pthread_self();
+}
 
 static void *run_worker(void *argument) {
     atc_worker *worker = argument;

@@ -17,6 +17,9 @@ void atc_worker_wake(atc_worker *worker);
 // Waits for `work` to return, then frees the worker. Null is fine.
 void atc_worker_stop(atc_worker *worker);
 
+// Differs between threads, and is never 0.
+uintptr_t atc_thread_identity(void);
+
 int64_t atc_clock_nanoseconds(void);
 void atc_sleep_microseconds(int32_t microseconds);
 

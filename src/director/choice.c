@@ -47,3 +47,13 @@ void atc_choice_commit(const atc_plan_choice *choice, atc_choice_state *states, 
         state->dealt = (state->dealt | atc_bit(pick)) == all ? 0 : state->dealt | atc_bit(pick);
     }
 }
+
+void atc_archive_choice(atc_archive *archive, atc_choice_state *state, int32_t count) {
+    int64_t picks = state->picks;
+    atc_archive_int64(archive, &picks, 0, UINT32_MAX);
+    state->picks = (uint32_t)picks;
+    if (picks > 0) {
+        state->last = atc_archive_small(archive, state->last, count - 1);
+        atc_archive_bits(archive, &state->dealt);
+    }
+}

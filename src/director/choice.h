@@ -3,6 +3,7 @@
 #ifndef ATC_DIRECTOR_CHOICE_H
 #define ATC_DIRECTOR_CHOICE_H
 
+#include "base/archive.h"
 #include "plan/plan.h"
 
 typedef struct atc_choice_state {
@@ -14,5 +15,7 @@ typedef struct atc_choice_state {
 int32_t atc_choice_peek(const atc_plan_choice *choice, const atc_choice_state *states,
                         uint64_t seed);
 void atc_choice_commit(const atc_plan_choice *choice, atc_choice_state *states, int32_t pick);
+
+void atc_archive_choice(atc_archive *archive, atc_choice_state *state, int32_t count);
 
 #endif

@@ -2,11 +2,7 @@
 #include "director/internal.h"
 
 enum {
-    TICK_FRAMES = 64,
-    LOW_RATE_TICK_FRAMES = 16,
     LOW_RATE_BELOW = 32000,
-    START_RETRY_FRAMES = 256,
-    MOST_LEAD_DOUBLINGS = 5,
 };
 
 atc_status atc_director_init(atc_director *director, atc_arena *arena, const atc_plan *plan,
@@ -15,7 +11,7 @@ atc_status atc_director_init(atc_director *director, atc_arena *arena, const atc
         .plan = plan,
         .sink = sink,
         .seed = seed,
-        .tick_frames = plan->sample_rate < LOW_RATE_BELOW ? LOW_RATE_TICK_FRAMES : TICK_FRAMES,
+        .tick_frames = plan->sample_rate < LOW_RATE_BELOW ? ATC_TICK_FRAMES / 4 : ATC_TICK_FRAMES,
         .current = {.section = -1, .voice = -1, .segment_to = -1},
         .next_voice = -1,
         .previous = -1,
@@ -55,21 +51,28 @@ void atc_emit(atc_director *director, atc_event event) {
     director->sink.emit(director->sink.context, &event);
 }
 
-bool atc_voice_ready(atc_director *director, int32_t voice) {
-    return voice < 0 || director->sink.ready == NULL ||
-           director->sink.ready(director->sink.context, voice);
+static int32_t lateness(atc_director *director, int32_t voice) {
+    return voice < 0 || director->sink.lateness == NULL
+               ? 0
+               : director->sink.lateness(director->sink.context, voice);
 }
 
-// The lead starts at 50 ms and doubles with each further miss.
-void atc_note_miss(atc_director *director, atc_retry *retry, int32_t section, int32_t rule) {
-    const int64_t lead = director->plan->sample_rate / 20;
-    retry->not_before = director->now + lead * (int64_t)atc_bit(retry->misses);
-    retry->misses = atc_min32(retry->misses + 1, MOST_LEAD_DOUBLINGS);
+// If a voice is late, reports it and gives the next attempt a lead: 50 ms, doubling each time.
+bool atc_misses(atc_director *director, int32_t voice, atc_retry *retry, int32_t section,
+                int32_t rule) {
+    const int32_t delay = lateness(director, voice);
+    if (delay == 0) {
+        return false;
+    }
+    const int64_t lead = director->plan->sample_rate / 20 * (int64_t)atc_bit(retry->misses);
+    retry->not_before = director->now + delay + lead;
+    retry->misses = atc_min32(retry->misses + 1, ATC_MOST_LEAD_DOUBLINGS);
     director->misses++;
     atc_event event = atc_event_about(director, ATC_EVENT_MISSED, section);
     event.rule = rule;
     event.reason = ATC_REASON_LATE_DATA;
     atc_emit(director, event);
+    return true;
 }
 
 void atc_set_phase(atc_director *director, atc_phase phase) {
@@ -78,10 +81,16 @@ void atc_set_phase(atc_director *director, atc_phase phase) {
     director->wake = director->now;
 }
 
-// Starts a section out of silence, with its pickup on this frame.
-void atc_start(atc_director *director, int32_t section) {
-    const int64_t downbeat = director->now + director->plan->sections[section].pickup;
-    atc_enter(director, atc_add_voice(director, section, downbeat, director->now), downbeat);
+// Starts a section out of silence on this frame: with its pickup, or rising from `entry` frames in.
+void atc_start(atc_director *director, int32_t section, int64_t entry) {
+    const int64_t now = director->now;
+    const int64_t entered_at = now + (entry == 0 ? director->plan->sections[section].pickup : 0);
+    const int32_t voice = atc_add_voice(director, section, entered_at - entry, now);
+    if (entry > 0) {
+        director->voices.slots[voice].rise =
+            (atc_fade){now, atc_ramp_frames(director->plan->sample_rate), ATC_FADE_LINEAR};
+    }
+    atc_enter(director, voice, entered_at);
     atc_set_phase(director, ATC_PHASE_STARTING);
     director->start_retry_at = director->now;
     director->start_deadline = director->now + director->plan->sample_rate / 2;
@@ -104,7 +113,7 @@ void atc_director_cut(atc_director *director, int32_t fade_frames) {
 void atc_director_play(atc_director *director, int32_t section) {
     atc_director_cut(director, atc_cut_frames(director->plan->sample_rate));
     director->previous = -1;
-    atc_start(director, section);
+    atc_start(director, section, 0);
 }
 
 static bool same_call(const atc_plan_move *a, const atc_plan_move *b) {
@@ -129,7 +138,7 @@ void atc_director_goto(atc_director *director, int32_t section, const atc_plan_m
         return;
     }
     if (director->phase == ATC_PHASE_FINISHING) {
-        atc_start(director, to);
+        atc_start(director, to, 0);
     } else if (!atc_has_section(director)) {
         return;
     } else if (to == director->current.section || to == director->current.segment_to) {
@@ -187,7 +196,9 @@ static void try_start(atc_director *director) {
         return;
     }
     director->timeline_moved = true;
-    if (director->now >= director->start_deadline || atc_voice_ready(director, current->voice)) {
+    const int32_t delay =
+        director->now < director->start_deadline ? lateness(director, current->voice) : 0;
+    if (delay == 0) {
         atc_set_phase(director, ATC_PHASE_PLAYING);
         director->tick_origin = director->now;
         if (!layers_sounding(director)) {
@@ -195,11 +206,13 @@ static void try_start(atc_director *director) {
         }
         return;
     }
-    atc_voices_shift(&director->voices, current->voice, START_RETRY_FRAMES);
-    current->origin += START_RETRY_FRAMES;
-    current->entered_at += START_RETRY_FRAMES;
-    current->next_beat_at += START_RETRY_FRAMES;
-    director->start_retry_at += START_RETRY_FRAMES;
+    const int32_t wait = atc_max32(delay, ATC_TICK_FRAMES);
+    atc_voices_shift(&director->voices, current->voice, wait);
+    current->origin += wait;
+    current->entered_at += wait;
+    atc_skip_announcements_before(director, current->entered_at);
+    director->pass_began_at = current->entered_at;
+    director->start_retry_at += wait;
 }
 
 // Settles where the music goes on this frame. Each round that crosses a seam runs the rules again.

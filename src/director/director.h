@@ -14,6 +14,15 @@
 #include "director/voices.h"
 #include "plan/plan.h"
 
+// The control grid's step; a quarter of it at low rates.
+#define ATC_TICK_FRAMES 64
+
+// Ninety years at the highest rate, which leaves room for any sum of frames.
+#define ATC_MAX_CLOCK ((int64_t)1 << 49)
+
+#define ATC_MAX_GAIN_DB 24
+#define ATC_MAX_GAIN 16
+
 typedef enum atc_phase {
     ATC_PHASE_IDLE,
     ATC_PHASE_STARTING, // waiting for the first audio
@@ -73,8 +82,9 @@ typedef struct atc_section_memory {
 typedef struct atc_director_sink {
     void *context;
     void (*emit)(void *context, const atc_event *event);
-    // Whether a voice that is due can sound. Null means always.
-    bool (*ready)(void *context, int32_t voice);
+    // 0 if a voice that is due can sound; else the frames until its audio can next arrive. Null
+    // means always 0.
+    int32_t (*lateness)(void *context, int32_t voice);
 } atc_director_sink;
 
 typedef struct atc_director {

@@ -14,9 +14,9 @@ static inline void atc_wake_at(atc_director *director, int64_t frame) {
 // director.c
 atc_event atc_event_about(const atc_director *director, atc_event_type type, int32_t section);
 void atc_emit(atc_director *director, atc_event event);
-bool atc_voice_ready(atc_director *director, int32_t voice);
-void atc_note_miss(atc_director *director, atc_retry *retry, int32_t section, int32_t rule);
-void atc_start(atc_director *director, int32_t section);
+bool atc_misses(atc_director *director, int32_t voice, atc_retry *retry, int32_t section,
+                int32_t rule);
+void atc_start(atc_director *director, int32_t section, int64_t entry);
 void atc_set_phase(atc_director *director, atc_phase phase);
 
 // passes.c: the current section and what follows it by itself
@@ -54,6 +54,7 @@ void atc_land(atc_director *director);
 // stingers.c
 int32_t atc_add_stinger_voice(atc_director *director, int32_t stinger, int64_t downbeat);
 bool atc_stinger_allowed(atc_director *director, int32_t slot);
+int32_t atc_waiting_stingers(const atc_voices *voices);
 void atc_run_stingers(atc_director *director);
 
 // levels.c

@@ -25,6 +25,20 @@ float atc_parameter_conform(const atc_plan_parameter *parameter, float value) {
     return (float)atc_clamp(wanted, parameter->min, parameter->max);
 }
 
+int32_t atc_parameter_counterpart(const atc_plan *from, int32_t index, const atc_plan *to,
+                                  float *value) {
+    const atc_plan_parameter *old = &from->parameters[index];
+    const int32_t found = atc_plan_find_parameter(to, old->name);
+    if (found >= 0) {
+        const atc_plan_parameter *counterpart = &to->parameters[found];
+        const int32_t label = old->label_count > 0
+                                  ? atc_plan_find_label(counterpart, old->labels[(int32_t)*value])
+                                  : -1;
+        *value = label >= 0 ? (float)label : atc_parameter_conform(counterpart, *value);
+    }
+    return found;
+}
+
 static void move_to(atc_parameters *parameters, const atc_plan *plan, int32_t index, double value) {
     const atc_plan_parameter *definition = &plan->parameters[index];
     if (parameters->all[index].value != value) {

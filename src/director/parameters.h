@@ -24,6 +24,11 @@ atc_status atc_parameters_init(atc_parameters *parameters, atc_arena *arena, con
 // A finite value brought into range, and rounded unless the parameter is continuous.
 float atc_parameter_conform(const atc_plan_parameter *parameter, float value);
 
+// The parameter of the same name in another plan, or -1. `value` is made to fit it, by its label
+// if it has one.
+int32_t atc_parameter_counterpart(const atc_plan *from, int32_t index, const atc_plan *to,
+                                  float *value);
+
 void atc_parameters_set(atc_parameters *parameters, const atc_plan *plan, int32_t index,
                         float value, bool jump, int64_t now);
 void atc_parameters_seek(atc_parameters *parameters, const atc_plan *plan, int64_t now);

@@ -170,7 +170,7 @@ static void end_music(atc_director *director) {
         if (waiting.to < 0) {
             atc_set_phase(director, ATC_PHASE_STOPPING);
         } else {
-            atc_start(director, waiting.to);
+            atc_start(director, waiting.to, 0);
         }
     }
 }

@@ -1,11 +1,6 @@
 // Stingers, and the ducking of the music under them.
 #include "director/internal.h"
 
-// Slots that waiting stingers leave for the music itself.
-enum {
-    RESERVED_VOICES = 6
-};
-
 int32_t atc_add_stinger_voice(atc_director *director, int32_t stinger, int64_t downbeat) {
     const int32_t slot = atc_add_voice(director, stinger, downbeat,
                                        downbeat - director->plan->sections[stinger].pickup);
@@ -19,7 +14,7 @@ static void skip(atc_director *director, int32_t stinger, atc_reason reason) {
     atc_emit(director, event);
 }
 
-static int32_t waiting_count(const atc_voices *voices) {
+int32_t atc_waiting_stingers(const atc_voices *voices) {
     int32_t count = 0;
     for (uint64_t rest = voices->used; rest != 0;) {
         count += voices->slots[atc_take_bit(&rest)].stinger == ATC_STINGER_WAITING ? 1 : 0;
@@ -45,7 +40,7 @@ static void shape_ends(atc_voice *voice, const atc_plan_section *section,
 }
 
 void atc_director_stinger(atc_director *director, int32_t stinger, const atc_plan_move *call) {
-    if (waiting_count(&director->voices) >= director->voices.limit - RESERVED_VOICES) {
+    if (atc_waiting_stingers(&director->voices) >= director->voices.limit - ATC_RESERVED_VOICES) {
         skip(director, stinger, ATC_REASON_NO_VOICE);
         return;
     }
@@ -95,8 +90,7 @@ static void run_waiting(atc_director *director, int32_t slot) {
     if (voice->start > director->now) {
         return;
     }
-    if (!atc_voice_ready(director, slot)) {
-        atc_note_miss(director, &voice->retry, voice->section, -1);
+    if (atc_misses(director, slot, &voice->retry, voice->section, -1)) {
         place(director, slot);
     } else if (atc_stinger_allowed(director, slot)) {
         voice->stinger = ATC_STINGER_DUE;

@@ -240,15 +240,15 @@ static void schedule(atc_director *director) {
 // The transition either sounds whole from here on, or not at all.
 static void commit(atc_director *director) {
     atc_transition *pending = &director->pending;
-    if (atc_voice_ready(director, pending->voice) &&
-        atc_voice_ready(director, pending->stinger_voice)) {
+    if (!atc_misses(director, pending->voice, &pending->retry, pending->to, pending->rule) &&
+        !atc_misses(director, pending->stinger_voice, &pending->retry, pending->to,
+                    pending->rule)) {
         pending->progress = ATC_PROGRESS_COMMITTED;
         if (pending->stinger_voice >= 0 && !atc_stinger_allowed(director, pending->stinger_voice)) {
             pending->stinger_voice = -1;
         }
         return;
     }
-    atc_note_miss(director, &pending->retry, pending->to, pending->rule);
     unschedule(director);
     schedule(director);
 }

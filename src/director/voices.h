@@ -9,6 +9,7 @@
 
 #define ATC_MIN_VOICES 8
 #define ATC_MAX_VOICES 64
+#define ATC_RESERVED_VOICES 6 // that waiting stingers leave for the music itself
 
 // Beyond this a float no longer counts a fade's frames exactly.
 #define ATC_MAX_FADE_FRAMES (1 << 24)
@@ -30,6 +31,8 @@ typedef struct atc_retry {
     int64_t not_before;
     int32_t misses;
 } atc_retry;
+
+#define ATC_MOST_LEAD_DOUBLINGS 5
 
 typedef enum atc_stinger_stage {
     ATC_STINGER_NONE,    // the voice is a pass

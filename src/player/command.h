@@ -2,6 +2,7 @@
 #ifndef ATC_PLAYER_COMMAND_H
 #define ATC_PLAYER_COMMAND_H
 
+#include "attacca/player.h"
 #include "plan/plan.h"
 
 typedef enum atc_command_type {
@@ -18,13 +19,23 @@ typedef enum atc_command_type {
     ATC_COMMAND_VOLUME,
     ATC_COMMAND_LAYER,
     ATC_COMMAND_METERING,
+    ATC_COMMAND_LATE,    // in a replay: readiness check number `index` is to fail, by `delay`
+    ATC_COMMAND_RELOAD,  // `deck` is to take over
+    ATC_COMMAND_RESTORE, // `deck` takes over now
 } atc_command_type;
 
 typedef struct atc_command {
     atc_command_type type;
     int32_t index; // of a parameter, section or layer
     float value;   // a parameter's, or decibels
+    int32_t delay;
     atc_plan_move call;
+    struct atc_deck *deck; // whose music the indexes are of
 } atc_command;
+
+#define ATC_MAX_DELAY (1 << 24)
+
+// For replaying a recording: makes the audio come late where it did then. Control thread.
+atc_status atc_player_replay_late(atc_player *player, int32_t check, int32_t delay);
 
 #endif

@@ -10,22 +10,28 @@ static const atc_plan *plan_of(const atc_player *player) {
     return &player->control.deck->music->plan;
 }
 
+atc_status atc_player_queue(atc_player *player, const atc_command *command) {
+    atc_command *queued = atc_ring_reserve(&player->commands);
+    if (queued == NULL) {
+        player->control.dropped_commands++;
+        return ATC_QUEUE_FULL;
+    }
+    *queued = *command;
+    atc_ring_commit(&player->commands);
+    return ATC_OK;
+}
+
 static atc_status send(atc_player *player, atc_command_type type, int32_t index, float value,
                        const atc_plan_move *call) {
     if (player == NULL) {
         return ATC_INVALID_ARGUMENT;
     }
-    atc_command *command = atc_ring_reserve(&player->commands);
-    if (command == NULL) {
-        player->control.dropped_commands++;
-        return ATC_QUEUE_FULL;
-    }
-    command->type = type;
-    command->index = index;
-    command->value = value;
-    command->call = call == NULL ? atc_default_call() : *call;
-    atc_ring_commit(&player->commands);
-    return ATC_OK;
+    const atc_command command = {.type = type,
+                                 .index = index,
+                                 .value = value,
+                                 .call = call == NULL ? atc_default_call() : *call,
+                                 .deck = player->control.deck};
+    return atc_player_queue(player, &command);
 }
 
 // Games repeat their calls every frame, so each name is reported once.
@@ -248,4 +254,13 @@ atc_status atc_player_set_layer(atc_player *player, const char *layer, float dec
 
 atc_status atc_player_set_metering(atc_player *player, bool enabled) {
     return send(player, ATC_COMMAND_METERING, enabled ? 1 : 0, 0, NULL);
+}
+
+atc_status atc_player_replay_late(atc_player *player, int32_t check, int32_t delay) {
+    if (player == NULL || check < 0 || delay < 1 || delay > ATC_MAX_DELAY) {
+        return ATC_INVALID_ARGUMENT;
+    }
+    const atc_command command = {
+        .type = ATC_COMMAND_LATE, .index = check, .delay = delay, .deck = player->control.deck};
+    return atc_player_queue(player, &command);
 }

@@ -40,15 +40,35 @@ int64_t atc_converter_last_sounded(const atc_converter *converter, int64_t outpu
 }
 
 int64_t atc_converter_mixed_by(const atc_converter *converter, int64_t output_frame) {
+    if (converter->resampler == NULL) {
+        return output_frame;
+    }
     return converter->look_ahead +
            rescale(output_frame, converter->in_rate, converter->out_rate, converter->out_rate - 1);
 }
 
+int32_t atc_converter_frames_kept(const atc_converter *converter, int64_t output_frame,
+                                  int64_t mixed) {
+    if (converter->resampler == NULL) {
+        return 0;
+    }
+    const int64_t centre = rescale(output_frame, converter->in_rate, converter->out_rate, 0);
+    return (int32_t)(mixed - (centre - converter->look_ahead + 1));
+}
+
 float *atc_converter_make_room(atc_converter *converter, int64_t output_frame, int64_t mixed) {
-    const int64_t first = rescale(output_frame, converter->in_rate, converter->out_rate, 0) -
-                          converter->look_ahead + 1;
-    memmove(converter->window, converter->window + 2 * (first - converter->window_first),
-            (size_t)(mixed - first) * 2 * sizeof(float));
-    converter->window_first = first;
-    return converter->window + 2 * (mixed - first);
+    const int32_t kept = atc_converter_frames_kept(converter, output_frame, mixed);
+    memmove(converter->window, converter->window + 2 * (mixed - kept - converter->window_first),
+            (size_t)kept * 2 * sizeof(float));
+    converter->window_first = mixed - kept;
+    return converter->window + 2 * kept;
+}
+
+void atc_converter_refill(atc_converter *converter, const float *kept, int64_t output_frame,
+                          int64_t mixed) {
+    const int32_t frames = atc_converter_frames_kept(converter, output_frame, mixed);
+    converter->window_first = mixed - frames;
+    for (int32_t i = 0; i < 2 * frames; i++) {
+        converter->window[i] = kept == NULL ? 0 : kept[i];
+    }
 }

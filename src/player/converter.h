@@ -29,4 +29,12 @@ int64_t atc_converter_mixed_by(const atc_converter *converter, int64_t output_fr
 // more.
 float *atc_converter_make_room(atc_converter *converter, int64_t output_frame, int64_t mixed);
 
+// How many mix frames that leaves in the window.
+int32_t atc_converter_frames_kept(const atc_converter *converter, int64_t output_frame,
+                                  int64_t mixed);
+
+// Puts such frames back, or silence for null.
+void atc_converter_refill(atc_converter *converter, const float *kept, int64_t output_frame,
+                          int64_t mixed);
+
 #endif

@@ -1,5 +1,7 @@
 #include "player/deck.h"
 
+#include "director/exact.h"
+
 // How often the windows of pages are moved along.
 enum {
     REVIEW_FRAMES = 1024
@@ -10,16 +12,19 @@ static void emit_event(void *context, const atc_event *event) {
     deck->sink.emit(deck->sink.context, deck, event);
 }
 
-static bool voice_is_ready(void *context, int32_t slot) {
-    atc_deck *deck = context;
-    bool ready = true;
-    if (deck->reads_ahead) {
-        (void)atc_lanes_follow(&deck->lanes, &deck->director);
-        atc_lanes_read_ahead(&deck->lanes, &deck->director);
-        ready = atc_lanes_ready(&deck->lanes, &deck->director, slot);
-        deck->review_at = 0;
+bool atc_deck_voice_ready(atc_deck *deck, int32_t slot) {
+    if (!deck->reads_ahead) {
+        return true;
     }
-    return deck->sink.in_time(deck->sink.context, ready);
+    (void)atc_lanes_follow(&deck->lanes, &deck->director);
+    atc_lanes_read_ahead(&deck->lanes, &deck->director);
+    deck->review_at = 0;
+    return atc_lanes_ready(&deck->lanes, &deck->director, slot);
+}
+
+static int32_t voice_lateness(void *context, int32_t slot) {
+    atc_deck *deck = context;
+    return deck->sink.lateness(deck->sink.context, atc_deck_voice_ready(deck, slot));
 }
 
 static int64_t streamed_pages(const atc_music *music) {
@@ -81,10 +86,11 @@ static atc_status build(atc_deck *deck, const atc_player_options *options) {
         deck->targets[i] = plan->parameters[i].initial;
         atomic_init(&deck->values[i], deck->targets[i]);
     }
+    deck->fingerprint = atc_plan_fingerprint(plan);
     deck->mixer.kernels = atc_mix_kernels_for(options->cpu);
     ATC_TRY(atc_director_init(&deck->director, &deck->arena, plan, options->seed,
                               options->max_voices,
-                              (atc_director_sink){deck, emit_event, voice_is_ready}));
+                              (atc_director_sink){deck, emit_event, voice_lateness}));
     ATC_TRY(atc_lanes_init(&deck->lanes, &deck->arena, plan, music->sources, music->source_count,
                            options->max_voices, options->cpu));
     return start_streaming(deck, options);

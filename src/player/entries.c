@@ -56,7 +56,7 @@ static void divide_budget(atc_entries *entries, uint64_t budget_bytes) {
         inner = (int64_t)entries->inner_capacity *
                 atc_most_pages(entries->sources, entries->source_count, entries->inner_frames);
         if (inner <= atc_max64(budget / 2, budget - starts) ||
-            entries->inner_frames <= 4 * ATC_READY_FRAMES) {
+            entries->inner_frames < 4 * ATC_READY_FRAMES) {
             break;
         }
     }

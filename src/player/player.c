@@ -1,4 +1,4 @@
-// A player's life, and the pumping of its streams.
+// Creating and destroying a player.
 #include "player/player.h"
 
 #include "base/sized.h"
@@ -27,6 +27,7 @@ static atc_status check_options(const atc_music *music, atc_player_options *opti
         {"max_voices", options->max_voices, ATC_MIN_VOICES, ATC_MAX_VOICES},
         {"command_capacity", options->command_capacity, 1, MOST_QUEUED},
         {"event_capacity", options->event_capacity, 1, MOST_QUEUED},
+        {"record_capacity", options->record_capacity, 0, MOST_QUEUED},
     };
     for (size_t i = 0; i < ATC_COUNT(ranges); i++) {
         const option_range *range = &ranges[i];
@@ -50,13 +51,16 @@ static atc_status build(atc_player *player, atc_music *music) {
     ATC_TRY(atc_ring_init(&player->commands, &player->arena, (uint32_t)options->command_capacity,
                           sizeof(atc_command)));
     ATC_TRY(atc_ring_init(&player->events, &player->arena, (uint32_t)options->event_capacity,
-                          sizeof(atc_event)));
+                          sizeof(atc_queued_event)));
+    ATC_TRY(atc_ring_init(&player->recorded, &player->arena,
+                          (uint32_t)atc_max32(options->record_capacity, 1), sizeof(atc_recorded)));
     ATC_TRY(atc_converter_init(&player->audio.converter, &player->arena, music->plan.sample_rate,
                                options->sample_rate, options->cpu));
     ATC_TRY(atc_deck_create(music, options, atc_player_sink(player), &player->control.deck));
     player->audio.deck = player->control.deck;
-    player->audio.volume = atc_ramp_holding(1);
-    player->audio.presence = atc_ramp_holding(1);
+    atomic_store(&player->decks, player->control.deck);
+    player->audio.output.volume = atc_ramp_holding(1);
+    player->audio.output.presence = atc_ramp_holding(1);
     atc_snapshots_init(&player->snapshots);
     atc_player_note_course(player);
     atc_player_publish(player, 0);
@@ -94,7 +98,11 @@ atc_status atc_player_create(atc_music *music, const atc_player_options *options
 void atc_player_destroy(atc_player *player) {
     if (player != NULL) {
         const atc_host host = player->host;
-        atc_deck_destroy(player->control.deck);
+        for (atc_deck *deck = atomic_load(&player->decks); deck != NULL;) {
+            atc_deck *older = deck->older;
+            atc_deck_destroy(deck);
+            deck = older;
+        }
         atc_arena_free(&player->arena);
         atc_release(&host, player);
     }
@@ -106,17 +114,4 @@ atc_status atc_player_set_latency(atc_player *player, double seconds) {
     }
     player->control.latency = llround(seconds * player->options.sample_rate);
     return ATC_OK;
-}
-
-int32_t atc_player_pump(atc_player *player, int32_t max_pages) {
-    if (player == NULL || player->options.streaming != ATC_STREAMING_PUMPED) {
-        return 0;
-    }
-    atc_deck *deck = player->control.deck;
-    int32_t pages = 0;
-    while (deck->reads_ahead && (max_pages <= 0 || pages < max_pages) &&
-           atc_loader_load_next(&deck->lanes.pool.cache.loader)) {
-        pages++;
-    }
-    return pages;
 }

@@ -6,7 +6,7 @@ static atc_state state_of(const atc_audio_side *audio) {
     if (director->phase == ATC_PHASE_IDLE) {
         return ATC_STATE_STOPPED;
     }
-    if (audio->paused) {
+    if (audio->output.paused) {
         return ATC_STATE_PAUSED;
     }
     return atc_has_section(director) ? ATC_STATE_PLAYING : ATC_STATE_ENDING;
@@ -18,9 +18,9 @@ void atc_player_note_course(atc_player *player) {
     atc_history *history = &audio->history;
     const atc_course *last = &history->courses[(history->count - 1) % ATC_COURSES_KEPT];
     atc_course course = {
-        .since = audio->mix_frame,
+        .since = audio->output.mix_frame,
         .state = state_of(audio),
-        .frozen = atc_player_frozen(audio) || director->phase == ATC_PHASE_STARTING,
+        .frozen = atc_output_frozen(&audio->output) || director->phase == ATC_PHASE_STARTING,
         .plan = director->plan,
         .section = -1,
     };
@@ -42,7 +42,7 @@ static atc_course next_course(const atc_audio_side *audio) {
     const atc_director *director = &audio->deck->director;
     atc_course course = {
         .since = ATC_NEVER, .state = ATC_STATE_ENDING, .plan = director->plan, .section = -1};
-    if (director->phase != ATC_PHASE_PLAYING || audio->paused) {
+    if (director->phase != ATC_PHASE_PLAYING || audio->output.paused) {
         return course;
     }
     const bool by_transition = atc_has_boundary(&director->pending);
@@ -53,7 +53,7 @@ static atc_course next_course(const atc_audio_side *audio) {
         (voice != NULL && voice->section == director->current.section)) {
         return course;
     }
-    course.since = audio->mix_frame + at - director->now;
+    course.since = audio->output.mix_frame + at - director->now;
     if (voice != NULL) {
         course.state = ATC_STATE_PLAYING;
         course.section = voice->section;
@@ -73,8 +73,7 @@ static atc_pending pending_of(const atc_audio_side *audio) {
         .committed = transition->progress == ATC_PROGRESS_COMMITTED,
     };
     if (atc_has_boundary(transition)) {
-        pending.at = atc_converter_to_output(
-            &audio->converter, audio->mix_frame + transition->boundary - director->now);
+        pending.at = atc_output_frame_of(audio, audio->deck, transition->boundary);
         pending.seconds = (double)(pending.at - audio->output_frame) / audio->converter.out_rate;
     }
     return pending;
@@ -124,6 +123,7 @@ void atc_player_publish(atc_player *player, int64_t block_start) {
     atc_audio_side *audio = &player->audio;
     atc_snapshot *snapshot = &player->snapshots.copies[player->snapshots.writing];
     snapshot->block_start = block_start;
+    snapshot->clock_shift = audio->clock_shift;
     if (player->options.streaming != ATC_STREAMING_OFFLINE) {
         snapshot->rendered_at = atc_clock_nanoseconds();
     }

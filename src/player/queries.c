@@ -6,17 +6,41 @@
 
 #include <math.h>
 
+static void adopt_reloaded(atc_player *player, atc_deck *deck) {
+    const atc_deck *old = player->control.deck;
+    for (int32_t i = 0; i < old->music->plan.parameter_count; i++) {
+        float target = old->targets[i];
+        const int32_t index =
+            atc_parameter_counterpart(&old->music->plan, i, &deck->music->plan, &target);
+        if (index >= 0) {
+            deck->targets[index] = target;
+        }
+    }
+    atc_player_control_deck(player, deck);
+}
+
 bool atc_player_poll_sized(atc_player *player, atc_event *event, size_t size) {
     if (player == NULL || event == NULL) {
         return false;
     }
-    const atc_event *queued = atc_ring_peek(&player->events);
+    const atc_queued_event *queued = atc_ring_peek(&player->events);
     if (queued == NULL) {
         atc_deck_report_failures(player->control.deck);
+        atc_player_free_retired_decks(player);
         return false;
     }
-    atc_sized_write(event, size, queued, sizeof *queued);
-    atc_ring_pop(&player->events);
+    atc_event taken = queued->event;
+    const bool is_news = queued->deck->generation > player->control.deck->generation;
+    if (is_news) {
+        adopt_reloaded(player, queued->deck);
+    }
+    // A full queue may have dropped the reload's own event, which the game must not go without.
+    if (is_news && taken.type != ATC_EVENT_RELOADED) {
+        taken = atc_reloaded_event(taken.frame);
+    } else {
+        atc_ring_pop(&player->events);
+    }
+    atc_sized_write(event, size, &taken, sizeof taken);
     return true;
 }
 
@@ -39,8 +63,9 @@ static const atc_course *course_at(const atc_snapshot *snapshot, int64_t mix_fra
         return &snapshot->next_course;
     }
     const atc_history *history = &snapshot->history;
-    const uint64_t oldest =
-        history->count > ATC_COURSES_KEPT ? history->count - ATC_COURSES_KEPT : 0;
+    const uint64_t oldest = history->count - history->oldest > ATC_COURSES_KEPT
+                                ? history->count - ATC_COURSES_KEPT
+                                : history->oldest;
     uint64_t at = history->count - 1;
     while (at > oldest && history->courses[at % ATC_COURSES_KEPT].since > mix_frame) {
         at--;
@@ -74,7 +99,8 @@ atc_status atc_player_position_sized(atc_player *player, int64_t frame, atc_posi
     const atc_snapshot *snapshot = atc_snapshots_latest(&player->snapshots);
     frame =
         frame < 0 ? frame_being_heard(player, snapshot) : atc_min64(frame, snapshot->stats.frames);
-    const int64_t mix_frame = atc_converter_last_sounded(&player->audio.converter, frame);
+    const int64_t mix_frame = atc_converter_last_sounded(
+        &player->audio.converter, atc_max64(frame + snapshot->clock_shift, 0));
     const atc_course *course = course_at(snapshot, mix_frame);
     atc_position found = {
         .state = course->state, .section = course->section, .name = "", .frame = frame};
@@ -122,7 +148,10 @@ atc_status atc_player_stats_sized(atc_player *player, atc_stats *stats, size_t s
     atc_stats found = atc_snapshots_latest(&player->snapshots)->stats;
     found.dropped_commands = player->control.dropped_commands;
     found.damaged_pages = atomic_load(&deck->lanes.pool.cache.loader.failed_pages);
-    found.memory_bytes = sizeof *player + player->arena.bytes + sizeof *deck + deck->arena.bytes;
+    found.memory_bytes = sizeof *player + player->arena.bytes;
+    for (deck = atomic_load(&player->decks); deck != NULL; deck = deck->older) {
+        found.memory_bytes += sizeof *deck + deck->arena.bytes;
+    }
     atc_sized_write(stats, size, &found, sizeof found);
     return ATC_OK;
 }

@@ -24,10 +24,12 @@ typedef struct atc_course {
 typedef struct atc_history {
     atc_course courses[ATC_COURSES_KEPT]; // course n is at n modulo the size
     uint64_t count;
+    uint64_t oldest; // those before it were on another clock
 } atc_history;
 
 typedef struct atc_snapshot {
-    int64_t block_start;    // the last render's first frame
+    int64_t block_start; // the last render's first frame
+    int64_t clock_shift;
     int64_t rendered_at;    // and its time, in nanoseconds
     atc_course next_course; // the change that is due; `since` is ATC_NEVER for none
     bool has_pending;
