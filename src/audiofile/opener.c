@@ -1,6 +1,7 @@
 #include "audiofile/opener.h"
 
 #include "audiofile/pcm_source.h"
+#include "vorbis/ogg_source.h"
 
 typedef struct atc_shared_resampler {
     struct atc_shared_resampler *next;
@@ -47,6 +48,10 @@ static void warn_of_flaws(atc_reporter *reporter, const char *path,
 static atc_status open_source(void *context, atc_music *music, atc_reporter *reporter,
                               const char *path, int32_t sample_rate, const atc_source **source,
                               char why[static 256]) {
+    const atc_status own = atc_ogg_source_open(music, reporter, path, sample_rate, source, why);
+    if (own != ATC_UNSUPPORTED) {
+        return own;
+    }
     atc_audiofile_info info;
     ATC_TRY(atc_audiofile_probe(&music->host, path, &info, why));
     warn_of_flaws(reporter, path, &info);
