@@ -2,7 +2,7 @@
 //
 // The first fault is reported and kept in the document's status. After it every getter gives its
 // fallback and every list is empty, so a reader goes on to its end and checks the status once.
-// A null counts as absent everywhere.
+// A null counts as absent.
 #ifndef ATC_FORMATS_JSON_H
 #define ATC_FORMATS_JSON_H
 

@@ -10,7 +10,10 @@ const void *atc_manifest_list(atc_locator *locator, const atc_json *object, cons
     *count = 0;
     for (int32_t i = 0; items != NULL && i < length; i++) {
         const atc_json item = atc_json_item(&list, i);
-        if (item.value != NULL) {
+        if (item.value == NULL) {
+            ATC_JSON_REFUSE(&item, "wrong-type", "remove it from the list", "an item of %s is null",
+                            field);
+        } else {
             *count += format->read(locator, &item, items + (size_t)*count * format->item_size);
         }
     }
@@ -26,6 +29,25 @@ const char *const *atc_manifest_names(const atc_json *list, int32_t limit, const
         names[i] = atc_json_as_text(&item);
     }
     return names;
+}
+
+bool atc_manifest_lacks(const atc_json *object, const char *const *needed, const char *remedy) {
+    for (size_t i = 0; needed[i] != NULL; i++) {
+        if (atc_json_has(object, needed[i])) {
+            return false;
+        }
+    }
+    atc_json_cursor first = {0};
+    if (!atc_json_next(object, &first)) {
+        return false;
+    }
+    if (object->document->newer) {
+        object->document->skipped++;
+    } else {
+        ATC_JSON_REFUSE(object, "missing-field", remedy, "there is \"%s\", but no \"%s\"",
+                        first.json.place.field, needed[0]);
+    }
+    return true;
 }
 
 void atc_manifest_signature(const atc_json *object, int32_t *numerator, int32_t *denominator) {

@@ -16,13 +16,17 @@ typedef struct atc_list_format {
     atc_item_reader *read;
 } atc_list_format;
 
-// Reads the list in `field`, skipping its nulls.
+// Reads the list in `field`.
 const void *atc_manifest_list(atc_locator *locator, const atc_json *object, const char *field,
                               const atc_list_format *format, int32_t *count);
 
 // A list of names in quotes.
 const char *const *atc_manifest_names(const atc_json *list, int32_t limit, const char *things,
                                       int32_t *count);
+
+// Whether an object has fields, but none of `needed`, which ends with a null. That is refused with
+// `remedy`, or skipped in a newer format: ignoring the fields would change what it means.
+bool atc_manifest_lacks(const atc_json *object, const char *const *needed, const char *remedy);
 
 // These leave their results alone when the object lacks the fields.
 void atc_manifest_signature(const atc_json *object, int32_t *numerator, int32_t *denominator);

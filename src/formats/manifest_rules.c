@@ -31,18 +31,8 @@ static void read_when(atc_locator *locator, const atc_json *rule, atc_rule_def *
     if (!atc_json_expect(&when, ATC_JSON_OBJECT, "{\"all\": [...]} or {\"any\": [...]}")) {
         return;
     }
-    // Ignoring its fields would turn such a condition into one that is always true.
-    atc_json_cursor first = {0};
-    if (!atc_json_has(&when, "all") && !atc_json_has(&when, "any") &&
-        atc_json_next(&when, &first)) {
-        if (when.document->newer) {
-            when.document->skipped++;
-        } else {
-            ATC_JSON_REFUSE(&when, "missing-field",
-                            "put the comparisons in {\"all\": [...]} or {\"any\": [...]}",
-                            "the condition has \"%s\", but neither \"all\" nor \"any\"",
-                            first.json.place.field);
-        }
+    if (atc_manifest_lacks(&when, fields,
+                           "put the comparisons in {\"all\": [...]} or {\"any\": [...]}")) {
         return;
     }
     (void)atc_json_object(&when, fields);

@@ -36,6 +36,10 @@ static void read_take(atc_locator *locator, const atc_json *json, atc_stem_def *
         def->path = read_file(locator, json);
         return;
     }
+    static const char *const needed[] = {"body", "tail", "path", "weight", NULL};
+    if (atc_manifest_lacks(json, needed, "write the file's path in quotes, or as \"body\"")) {
+        return;
+    }
     (void)atc_json_object(json, fields);
     const atc_json body = atc_json_get(json, "body");
     const atc_json tail = atc_json_get(json, "tail");

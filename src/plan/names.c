@@ -11,8 +11,8 @@ uint64_t atc_hash_text(uint64_t hash, const char *text) {
     return hash;
 }
 
-static uint32_t hash_of(int32_t scope, const char *text) {
-    return (uint32_t)atc_hash_text((uint64_t)scope << 32U, text);
+static uint32_t hash_of(const atc_names *names, int32_t scope, const char *text) {
+    return (uint32_t)atc_hash_text((uint64_t)scope << 32U | names->seed, text);
 }
 
 // The slot that holds the name, or the free one where it belongs.
@@ -41,6 +41,7 @@ atc_status atc_names_reserve(atc_names *names, atc_arena *arena, size_t count) {
     if (larger.slots == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
+    larger.seed = names->count > 0 ? names->seed : (uint32_t)(uintptr_t)larger.slots;
     for (uint32_t i = 0; i < names->capacity; i++) {
         const atc_name *name = &names->slots[i];
         if (name->text != NULL) {
@@ -54,7 +55,7 @@ atc_status atc_names_reserve(atc_names *names, atc_arena *arena, size_t count) {
 atc_status atc_names_add(atc_names *names, atc_arena *arena, int32_t scope, const char *text,
                          int32_t index) {
     ATC_TRY(atc_names_reserve(names, arena, (size_t)names->count + 1));
-    const uint32_t hash = hash_of(scope, text);
+    const uint32_t hash = hash_of(names, scope, text);
     atc_name *slot = slot_for(names, hash, scope, text);
     if (slot->text == NULL) {
         *slot = (atc_name){.text = text, .hash = hash, .scope = scope, .index = index};
@@ -67,7 +68,7 @@ int32_t atc_names_find(const atc_names *names, int32_t scope, const char *text) 
     if (text == NULL || names->count == 0) {
         return -1;
     }
-    const atc_name *slot = slot_for(names, hash_of(scope, text), scope, text);
+    const atc_name *slot = slot_for(names, hash_of(names, scope, text), scope, text);
     return slot->text == NULL ? -1 : slot->index;
 }
 

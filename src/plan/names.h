@@ -15,6 +15,7 @@ typedef struct atc_name {
 typedef struct atc_names {
     atc_name *slots;
     uint32_t capacity, count;
+    uint32_t seed; // from an address, so that no file can be made of names that collide
 } atc_names;
 
 // Makes room for `count` names in all, so that adding them leaves no outgrown table in the arena.
