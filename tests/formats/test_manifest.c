@@ -5,8 +5,10 @@
 
 #include <locale.h>
 #include <math.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 // Manifests here are written with ' for ".
@@ -448,10 +450,22 @@ TEST(every_field_reaches_the_plan) {
     check_everything();
 }
 
+// Few machines have such a locale installed, but most can build one.
+static bool use_german_numbers(void) {
+    char output[1024];
+    (void)snprintf(output, sizeof output, "%s", temp_path("locales/comma"));
+    char *const arguments[] = {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", output, NULL};
+    pid_t child = 0;
+    return posix_spawnp(&child, arguments[0], NULL, NULL, arguments, (char *[]){NULL}) == 0 &&
+           waitpid(child, NULL, 0) == child && setenv("LOCPATH", temp_path("locales"), 1) == 0 &&
+           setlocale(LC_NUMERIC, "comma") != NULL;
+}
+
 TEST(a_locale_with_a_decimal_comma_changes_nothing) {
-    if (setlocale(LC_NUMERIC, "de_DE.UTF-8") == NULL) {
+    if (!use_german_numbers()) {
         skip();
     }
+    assert_string_equal(localeconv()->decimal_point, ",");
     check_everything();
     (void)setlocale(LC_NUMERIC, "C");
 }
