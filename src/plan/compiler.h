@@ -181,6 +181,7 @@ typedef struct atc_audio {
     const char *section, *layer;
     const char *path;
     const atc_samples_def *samples;
+    bool tail;
 } atc_audio;
 
 // Gives a source's index, or -1 for silence. The first audio with a rate sets an unknown one.

@@ -50,7 +50,8 @@ static atc_status compile_tails(atc_compiler *compiler, const atc_draft *draft, 
         seen |= 1U << slot;
         int32_t *tail = &tails[draft->stem_of_slot[slot]];
         ATC_TRY(atc_find_source(
-            compiler, (atc_audio){place, draft->def->id, key, def->tail_path, def->tail_samples},
+            compiler,
+            (atc_audio){place, draft->def->id, key, def->tail_path, def->tail_samples, true},
             tail));
         marker->tail_frames = atc_max64(marker->tail_frames, atc_source_frames(compiler, *tail));
     }

@@ -178,7 +178,11 @@ static atc_status find_sample_rate(atc_compiler *compiler) {
             const char *key = atc_stem_key(stem);
             if (draft->def->kind == ATC_KIND_STINGER || atc_slot_of(compiler, draft, stem) >= 0) {
                 const atc_audio body = {ATC_FIELD(ATC_FIELD(&draft->place, "stems"), key),
-                                        draft->def->id, key, stem->path, stem->samples};
+                                        draft->def->id,
+                                        key,
+                                        stem->path,
+                                        stem->samples,
+                                        false};
                 int32_t source = -1;
                 ATC_TRY(atc_find_source(compiler, body, &source));
             }

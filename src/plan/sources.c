@@ -14,16 +14,17 @@ enum {
 
 static void warn_of_file(atc_compiler *compiler, atc_audio audio, atc_status status,
                          const char *why) {
+    const char *part = audio.tail ? "a tail of " : "";
     compiler->music->missing_files++;
     if (status == ATC_NOT_FOUND) {
         ATC_WARN(compiler, audio.place, "missing-stem", "put the file there or correct the path",
-                 "\"%s\" is missing, so layer \"%s\" of section \"%s\" is silent", audio.path,
-                 audio.layer, audio.section);
+                 "\"%s\" is missing, so %slayer \"%s\" of section \"%s\" is silent", audio.path,
+                 part, audio.layer, audio.section);
     } else {
         ATC_WARN(compiler, audio.place, "broken-stem",
                  "export it again as mono or stereo WAV, FLAC or Ogg Vorbis",
-                 "\"%s\" cannot be played (%s), so layer \"%s\" of section \"%s\" is silent",
-                 audio.path, why[0] == '\0' ? atc_status_text(status) : why, audio.layer,
+                 "\"%s\" cannot be played (%s), so %slayer \"%s\" of section \"%s\" is silent",
+                 audio.path, why[0] == '\0' ? atc_status_text(status) : why, part, audio.layer,
                  audio.section);
     }
 }

@@ -93,10 +93,11 @@ static atc_status compile_take(atc_compiler *compiler, atc_draft *draft, const a
     ATC_TRY(atc_check_number(compiler, place, "weight", def->weight, &atc_range_weight));
     const char *id = draft->def->id;
     const char *key = atc_stem_key(def);
-    ATC_TRY(atc_find_source(compiler, (atc_audio){place, id, key, def->path, def->samples},
+    ATC_TRY(atc_find_source(compiler, (atc_audio){place, id, key, def->path, def->samples, false},
                             &take->body));
     ATC_TRY(atc_find_source(
-        compiler, (atc_audio){ATC_FIELD(place, "tail"), id, key, def->tail_path, def->tail_samples},
+        compiler,
+        (atc_audio){ATC_FIELD(place, "tail"), id, key, def->tail_path, def->tail_samples, true},
         &take->tail));
     draft->lost_audio |= def->path != NULL && take->body < 0;
     take->has_tail = def->tail_path != NULL || def->tail_samples != NULL;

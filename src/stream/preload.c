@@ -77,7 +77,7 @@ atc_status atc_source_from_samples(atc_arena *arena, const atc_samples_def *def,
                        .file_rate = def->sample_rate != 0 ? def->sample_rate : sample_rate,
                        .file_channels = def->channels};
     if (resampler != NULL) {
-        const int64_t own = def->sample_rate;
+        const int64_t own = atc_max32(like.file_rate, 1);
         like.frames = (2 * def->frames * sample_rate + own) / (2 * own);
     }
     float *samples = NULL;
