@@ -450,6 +450,57 @@ TEST(every_field_reaches_the_plan) {
     check_everything();
 }
 
+static void check_section_is_sound(const atc_music *music, const atc_plan_section *section) {
+    assert_true(section->length >= 1 && section->beat_count >= 1 && section->length_beats > 0);
+    for (int32_t i = 0; i < section->stem_count; i++) {
+        for (int32_t j = 0; j < section->stems[i].choice.count; j++) {
+            const atc_plan_take *take = &section->stems[i].takes[j];
+            assert_true(take->body < music->source_count && take->tail < music->source_count);
+            assert_in_range(take->entry, 0, section->pickup);
+        }
+    }
+    for (int32_t i = 0; i < section->marker_count; i++) {
+        assert_in_range(section->markers[i].frame, 0, section->length - 1);
+    }
+    for (int32_t i = 0; i < section->then_choice.count; i++) {
+        assert_int_equal(music->plan.sections[section->then[i]].kind, ATC_KIND_SECTION);
+    }
+}
+
+// The end of the value that starts at `text`.
+static const char *end_of_value(const char *text) {
+    for (int32_t depth = 0; depth > 0 || strchr(",]}", *text) == NULL; text++) {
+        depth += (*text == '[' || *text == '{') - (*text == ']' || *text == '}');
+    }
+    return text;
+}
+
+TEST(any_value_in_any_field_gives_a_sound_plan_or_one_error) {
+    static const char *const values[] = {"null", "0",  "-1",  "1e-300", "1000", "1e18",
+                                         "true", "''", "'b'", "[]",     "[{}]", "{}"};
+    int32_t loaded = 0;
+    for (const char *at = strchr(everything, ':'); at != NULL; at = strchr(at + 1, ':')) {
+        for (size_t i = 0; i < ATC_COUNT(values); i++) {
+            char text[sizeof everything + 16];
+            (void)snprintf(text, sizeof text, "%.*s:%s%s", (int)(at - everything), everything,
+                           values[i], end_of_value(at));
+            atc_music *music = NULL;
+            if (open_path(write_json("odd.mmusic", text), &music) != ATC_OK) {
+                assert_in_range(host.diagnostic_count, 1, ATC_COUNT(host.diagnostics));
+                const test_diagnostic *last = &host.diagnostics[host.diagnostic_count - 1];
+                assert_true(last->severity == ATC_SEVERITY_ERROR && last->place[0] != '\0');
+                continue;
+            }
+            loaded++;
+            for (int32_t j = 0; j < music->plan.section_count; j++) {
+                check_section_is_sound(music, &music->plan.sections[j]);
+            }
+            atc_music_close(music);
+        }
+    }
+    assert_true(loaded > 100);
+}
+
 // Few machines have such a locale installed, but most can build one.
 static bool use_german_numbers(void) {
     char output[1024];
@@ -586,6 +637,7 @@ int main(void) {
         cmocka_unit_test(each_limit_is_reached_and_not_passed),
         cmocka_unit_test(the_least_manifest_takes_every_default_however_it_is_saved),
         cmocka_unit_test(every_field_reaches_the_plan),
+        cmocka_unit_test(any_value_in_any_field_gives_a_sound_plan_or_one_error),
         cmocka_unit_test(a_locale_with_a_decimal_comma_changes_nothing),
         cmocka_unit_test(a_newer_format_plays_what_is_understood_with_one_warning),
         cmocka_unit_test(stems_are_found_from_the_nearest_folder_up),
