@@ -124,6 +124,9 @@ static atc_status read_pages(loader *from, float *samples) {
         const int64_t end = atc_source_page_start(source, page + 1);
         while (frame < end) {
             atc_vorbis_block block = {.samples = data, .frames = (int32_t)(end - frame)};
+            if (from->stream != NULL) {
+                block = atc_vorbis_stream_read(from->stream, from->scratch, page, data, frame);
+            }
             memcpy(samples + 2 * frame, block.samples, (size_t)block.frames * FRAME_BYTES);
             frame += block.frames;
         }
@@ -133,9 +136,13 @@ static atc_status read_pages(loader *from, float *samples) {
 
 static atc_status prepare_loader(atc_arena *work, atc_cpu cpu, loader *from) {
     from->page = atc_arena_allocate_raw(work, ATC_PAGE_BYTES, 1);
-    (void)cpu;
     if (from->source->kind == ATC_SOURCE_VORBIS) {
-        return ATC_UNSUPPORTED;
+        void *memory = atc_arena_allocate_raw(work, atc_vorbis_stream_bytes(from->source), 1);
+        from->scratch = atc_arena_allocate_raw(work, atc_vorbis_scratch_bytes(from->source), 1);
+        if (memory == NULL || from->scratch == NULL) {
+            return ATC_OUT_OF_MEMORY;
+        }
+        from->stream = atc_vorbis_stream_init(memory, from->source, cpu);
     }
     return from->page == NULL ? ATC_OUT_OF_MEMORY : ATC_OK;
 }

@@ -481,7 +481,7 @@ TEST(any_value_in_any_field_gives_a_sound_plan_or_one_error) {
     int32_t loaded = 0;
     for (const char *at = strchr(everything, ':'); at != NULL; at = strchr(at + 1, ':')) {
         for (size_t i = 0; i < ATC_COUNT(values); i++) {
-            char text[sizeof everything + 16];
+            char text[2 * sizeof everything + 16];
             (void)snprintf(text, sizeof text, "%.*s:%s%s", (int)(at - everything), everything,
                            values[i], end_of_value(at));
             atc_music *music = NULL;
@@ -618,6 +618,26 @@ TEST(any_allocation_or_read_may_fail_without_a_leak) {
     assert_true(nth > 3);
 }
 
+TEST(a_preloaded_vorbis_stem_is_the_decoded_file) {
+    enum {
+        FRAMES = 60000
+    };
+    float *noise = make_noise(FRAMES, 2, 0.3);
+    int64_t frames = 0;
+    float *decoded = read_audio(write_ogg("noise.ogg", noise, FRAMES, 48000), &frames, NULL);
+    atc_music_options options = atc_music_options_defaults();
+    options.preload = true;
+    atc_music *music = NULL;
+    assert_ok(atc_music_open(write_json("ogg.mmusic", SECTION("'stems': {'x': 'noise.ogg'}")),
+                             &options, &music));
+    assert_true(music->sources[0]->kind == ATC_SOURCE_MEMORY &&
+                music->sources[0]->frames == frames);
+    assert_true(audio_snr(music->sources[0]->samples, decoded, frames) > 100);
+    atc_music_close(music);
+    free(decoded);
+    free(noise);
+}
+
 TEST(real_stems_load_without_a_word) {
     atc_music *music = open_clean(data_path("oaml-theme/theme.mmusic"));
     atc_section_info info;
@@ -643,6 +663,7 @@ int main(void) {
         cmocka_unit_test(stems_are_found_from_the_nearest_folder_up),
         cmocka_unit_test(a_text_is_read_as_if_it_were_the_file),
         cmocka_unit_test(any_allocation_or_read_may_fail_without_a_leak),
+        cmocka_unit_test(a_preloaded_vorbis_stem_is_the_decoded_file),
         cmocka_unit_test(real_stems_load_without_a_word),
     };
     return cmocka_run_group_tests(tests, write_stems, NULL);
