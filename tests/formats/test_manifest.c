@@ -509,7 +509,7 @@ static bool use_german_numbers(void) {
     pid_t child = 0;
     return posix_spawnp(&child, arguments[0], NULL, NULL, arguments, (char *[]){NULL}) == 0 &&
            waitpid(child, NULL, 0) == child && setenv("LOCPATH", temp_path("locales"), 1) == 0 &&
-           setlocale(LC_NUMERIC, "comma") != NULL;
+           setlocale(LC_NUMERIC, "comma") != NULL && unsetenv("LOCPATH") == 0;
 }
 
 TEST(a_locale_with_a_decimal_comma_changes_nothing) {
