@@ -12,6 +12,7 @@ function(attacca_compile_settings target)
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
     -Wformat=2 -Wundef -Wvla -Wcast-qual $<$<BOOL:${ATTACCA_WERROR}>:-Werror>)
   if(ATTACCA_SANITIZE)
+    target_compile_definitions(${target} PRIVATE ATC_SANITIZED)
     target_compile_options(${target} PRIVATE
       -fsanitize=${ATTACCA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(${target} PUBLIC -fsanitize=${ATTACCA_SANITIZE})

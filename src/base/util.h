@@ -15,7 +15,11 @@
 #if defined(__GNUC__)
 #define ATC_PRINTF(format_index, first_index) \
     __attribute__((format(printf, format_index, first_index)))
+#ifdef ATC_SANITIZED // instrumenting fully inlined kernels takes minutes
+#define ATC_ALWAYS_INLINE static inline
+#else
 #define ATC_ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
 #define ATC_LIKELY(condition) __builtin_expect(condition, 1)
 #define ATC_UNROLL _Pragma("GCC unroll 8") // before a loop over an array of registers
 #else
