@@ -1,0 +1,1 @@
+#include "dsp/resampler_kernel.h"
