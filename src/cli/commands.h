@@ -1,0 +1,11 @@
+// The program's commands. Each is a file of its own, and a row in main.c.
+#ifndef ATC_CLI_COMMANDS_H
+#define ATC_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+extern const atc_command atc_command_play;
+extern const atc_command atc_command_render;
+extern const atc_command atc_command_info;
+
+#endif

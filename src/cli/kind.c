@@ -1,0 +1,40 @@
+#include "cli/kind.h"
+
+#include "cli/music_kind.h"
+#include "formats/words.h"
+
+#include <strings.h>
+
+static const atc_file_kind music_kind = {
+    .suffixes = (const char *const[]){".mmusic", ".mfmusic", ".mpack", NULL},
+    .describe = atc_music_describe,
+    .open_offline = atc_music_open_offline,
+    .open_live = atc_music_open_live,
+};
+
+static const atc_file_kind *const kinds[] = {
+    &music_kind,
+};
+
+bool atc_has_suffix(const char *path, const char *suffix) {
+    const size_t length = strlen(path);
+    return length >= strlen(suffix) && strcasecmp(path + length - strlen(suffix), suffix) == 0;
+}
+
+const atc_file_kind *atc_file_kind_of(const char *path) {
+    for (size_t i = 0; i < ATC_COUNT(kinds); i++) {
+        for (const char *const *suffix = kinds[i]->suffixes; *suffix != NULL; suffix++) {
+            if (atc_has_suffix(path, *suffix)) {
+                return kinds[i];
+            }
+        }
+    }
+    return &music_kind;
+}
+
+int64_t atc_requested_length(const atc_piece_request *request, int32_t sample_rate) {
+    if (request->seconds >= 0) {
+        return atc_nearest_frame(request->seconds, sample_rate);
+    }
+    return request->frames >= 0 ? request->frames : ATC_OWN_LENGTH;
+}

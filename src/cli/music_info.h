@@ -1,0 +1,13 @@
+// `attacca info` of music, for people and for programs.
+#ifndef ATC_CLI_MUSIC_INFO_H
+#define ATC_CLI_MUSIC_INFO_H
+
+#include "attacca/music.h"
+
+// `player_bytes` is what one player with the default options allocates.
+void atc_print_music(const atc_music *music, const char *path, uint64_t player_bytes);
+atc_status atc_print_music_json(const atc_music *music, uint64_t player_bytes);
+
+const char *atc_operator_word(atc_operator op);
+
+#endif

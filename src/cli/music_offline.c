@@ -1,0 +1,100 @@
+// Music rendered to a file. Its end is looked for between chunks only, so that the length cannot
+// depend on the block size.
+#include "base/host.h"
+#include "cli/endless.h"
+#include "cli/music_kind.h"
+#include "cli/performance.h"
+#include "cli/text.h"
+
+#include <stdlib.h>
+
+typedef struct offline_music {
+    atc_offline_piece piece;
+    atc_performance performance;
+    atc_endless endless;
+    int64_t length; // or ATC_OWN_LENGTH
+    // Held back until it is known where the chunk ends.
+    atc_event *events;
+    size_t event_count, event_capacity;
+    bool out_of_memory;
+    atc_host host;
+} offline_music;
+
+static void hold_event(void *context, const atc_event *event) {
+    offline_music *music = context;
+    atc_endless_note(&music->endless, event);
+    atc_event *events = atc_grow(&music->host, music->events, &music->event_capacity,
+                                 music->event_count + 1, sizeof *event);
+    if (events == NULL) {
+        music->out_of_memory = true;
+        return;
+    }
+    music->events = events;
+    events[music->event_count++] = *event;
+}
+
+static atc_status check_chunk(const offline_music *music) {
+    ATC_TRY(atc_performance_check(&music->performance));
+    if (music->out_of_memory) {
+        return ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory");
+    }
+    atc_stats stats;
+    ATC_TRY(atc_player_get_stats(music->performance.player, &stats));
+    if (stats.dropped_events > 0) {
+        return ATC_CLI_FAIL(ATC_LIMIT_EXCEEDED, NULL, "use a smaller --block",
+                            "one block has more events than the player can hold");
+    }
+    return ATC_OK;
+}
+
+static atc_status render_chunk(atc_offline_piece *piece, float *chunk, size_t *frames,
+                               atc_event_sink events) {
+    offline_music *music = (offline_music *)piece;
+    atc_performance *performance = &music->performance;
+    const int64_t start = performance->frame;
+    // One frame more than is kept shows whether the music ends just there.
+    const bool fixed = music->length != ATC_OWN_LENGTH;
+    const int64_t count =
+        fixed ? atc_min64(music->length + 1 - start, ATC_CHUNK_FRAMES) : ATC_CHUNK_FRAMES;
+    music->event_count = 0;
+    atc_performance_render(performance, chunk, (size_t)count, (atc_event_sink){music, hold_event});
+    ATC_TRY(check_chunk(music));
+
+    const int64_t end =
+        fixed ? music->length : atc_min64(atc_performance_end(performance), music->endless.end);
+    *frames = (size_t)atc_max64(0, atc_min64(end - start, count));
+    for (size_t i = 0; i < music->event_count; i++) {
+        const atc_event *event = &music->events[i];
+        const bool final = event->type == ATC_EVENT_STOPPED || event->type == ATC_EVENT_FINISHED;
+        if (event->frame < end || (final && event->frame == end)) {
+            events.take(events.context, event);
+        }
+    }
+    return ATC_OK;
+}
+
+static void close_offline(atc_offline_piece *piece) {
+    offline_music *music = (offline_music *)piece;
+    atc_performance_close(&music->performance);
+    atc_release(&music->host, music->events);
+    free(music);
+}
+
+atc_status atc_music_open_offline(const atc_piece_request *request, atc_offline_piece **piece) {
+    offline_music *music = calloc(1, sizeof *music);
+    if (music == NULL) {
+        return ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory");
+    }
+    (void)atc_host_resolve(NULL, &music->host);
+    atc_performance *performance = &music->performance;
+    const atc_status status = atc_performance_open(performance, request, ATC_STREAMING_OFFLINE);
+    if (status != ATC_OK) {
+        close_offline(&music->piece);
+        return status;
+    }
+    music->piece = (atc_offline_piece){performance->sample_rate, render_chunk, close_offline};
+    music->length = atc_requested_length(request, performance->sample_rate);
+    atc_endless_init(&music->endless, performance->music, atc_performance_last_cue(performance));
+    *piece = &music->piece;
+    return ATC_OK;
+}

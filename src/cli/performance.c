@@ -1,0 +1,252 @@
+#include "cli/performance.h"
+
+#include "cli/music_facts.h"
+#include "cli/text.h"
+
+enum {
+    RAMPS_PER_SECOND = 200, // a pause or a cut takes 5 ms
+    SPARE_COMMANDS = 1024,
+    MOST_COMMANDS = 1 << 20,
+    MOST_VOICES = 64,
+};
+
+// Rounds up.
+static int64_t output_frames(const atc_performance *performance, int64_t music_frames) {
+    return (music_frames * performance->sample_rate + performance->music_rate - 1) /
+           performance->music_rate;
+}
+
+static int64_t ramp_end(const atc_performance *performance, int64_t frame) {
+    const int32_t ramp = (performance->music_rate + RAMPS_PER_SECOND - 1) / RAMPS_PER_SECOND;
+    return frame + performance->delay + output_frames(performance, ramp);
+}
+
+static void note_stinger(atc_performance *performance, int32_t index, int64_t frame,
+                         bool with_pickup) {
+    const atc_section_info stinger = atc_section_at(performance->music, index);
+    const int64_t frames =
+        (with_pickup ? stinger.pickup_frames : 0) + stinger.length_frames + stinger.tail_frames;
+    performance->stinger_end =
+        atc_max64(performance->stinger_end, frame + output_frames(performance, frames));
+}
+
+static void note_command(atc_performance *performance, const atc_script_command *command) {
+    const int64_t now = performance->frame;
+    const bool paused = performance->paused_at != ATC_NEVER;
+    switch (command->verb) {
+    case ATC_SCRIPT_PLAY:
+        performance->started_at = now;
+        performance->silent_at = ATC_NEVER;
+        performance->paused_at = ATC_NEVER;
+        break;
+    case ATC_SCRIPT_RESUME:
+        if (paused && performance->stinger_end > ramp_end(performance, performance->paused_at)) {
+            performance->stinger_end += now - performance->paused_at;
+        }
+        performance->paused_at = ATC_NEVER;
+        break;
+    case ATC_SCRIPT_PAUSE:
+        performance->paused_at = paused ? performance->paused_at : now;
+        break;
+    case ATC_SCRIPT_STINGER:
+        note_stinger(performance, command->index, now + performance->delay, true);
+        break;
+    case ATC_SCRIPT_STOP_NOW:
+        performance->stinger_end = atc_min64(performance->stinger_end, ramp_end(performance, now));
+        performance->paused_at = ATC_NEVER;
+        break;
+    default:
+        break;
+    }
+}
+
+static void note_event(atc_performance *performance, const atc_event *event) {
+    if (event->type == ATC_EVENT_STOPPED || event->type == ATC_EVENT_FINISHED) {
+        performance->silent_at = event->frame;
+        performance->stinger_end = 0;
+    } else if (event->type == ATC_EVENT_SECTION) {
+        performance->silent_at = ATC_NEVER;
+    } else if (event->type == ATC_EVENT_STINGER) {
+        note_stinger(performance, event->section, event->frame, false);
+    }
+}
+
+static void apply(atc_performance *performance, const atc_script_command *command) {
+    const atc_status status = atc_script_apply(command, performance->player);
+    if (status != ATC_OK && performance->failure == ATC_OK) {
+        performance->failure = status;
+        performance->failed_line = command->line;
+    }
+    note_command(performance, command);
+}
+
+static bool is_set(const atc_script_command *command) {
+    return command->verb == ATC_SCRIPT_SET || command->verb == ATC_SCRIPT_SET_NOW;
+}
+
+static atc_status start(atc_performance *performance, const char *section) {
+    const atc_script *script = &performance->script;
+    for (size_t i = 0; i < script->count && script->commands[i].frame == 0; i++) {
+        if (is_set(&script->commands[i])) {
+            apply(performance, &script->commands[i]);
+        }
+    }
+    ATC_TRY(atc_player_play(performance->player, section));
+    for (; performance->next < script->count; performance->next++) {
+        const atc_script_command *command = &script->commands[performance->next];
+        if (command->frame > 0) {
+            break;
+        }
+        if (!is_set(command)) {
+            apply(performance, command);
+        }
+    }
+    return ATC_OK;
+}
+
+// Finds the script's last revivals, and returns the most commands on one frame.
+static int32_t survey_script(atc_performance *performance) {
+    const atc_script_command *commands = performance->script.commands;
+    size_t most = 0;
+    for (size_t i = 0, first = 0; i < performance->script.count; i++) {
+        const atc_script_verb verb = commands[i].verb;
+        if (verb == ATC_SCRIPT_PLAY || verb == ATC_SCRIPT_STINGER) {
+            performance->silence_ends_before = i + 1;
+        }
+        if (verb == ATC_SCRIPT_PLAY || verb == ATC_SCRIPT_RESUME || verb == ATC_SCRIPT_STOP_NOW) {
+            performance->pause_ends_before = i + 1;
+        }
+        while (commands[first].frame < commands[i].frame) {
+            first++;
+        }
+        most = i + 1 - first > most ? i + 1 - first : most;
+    }
+    return (int32_t)most;
+}
+
+static atc_status check_start(const atc_music *music, const atc_piece_request *request) {
+    if (request->start == NULL) {
+        return ATC_OK;
+    }
+    const int32_t index = atc_music_find_section(music, request->start);
+    if (index < 0 || atc_section_at(music, index).kind != ATC_KIND_SECTION) {
+        return ATC_CLI_FAIL(ATC_UNKNOWN_NAME, request->path, "`attacca info` lists the sections",
+                            "--start names \"%s\", which is %s", request->start,
+                            index < 0 ? "not a section" : "a stinger or a transition segment");
+    }
+    return ATC_OK;
+}
+
+static atc_status create_player(atc_performance *performance, const atc_piece_request *request,
+                                atc_streaming streaming) {
+    const int32_t commands = survey_script(performance);
+    atc_player_options options = atc_player_options_defaults();
+    options.sample_rate = performance->sample_rate;
+    options.seed = request->seed;
+    options.cpu = request->cpu;
+    options.streaming = streaming;
+    options.max_voices = MOST_VOICES;
+    options.command_capacity = atc_min32(commands + SPARE_COMMANDS, MOST_COMMANDS);
+    // Room for a bar, a beat and two markers on every frame of the longest block.
+    options.event_capacity = 4 * ATC_CHUNK_FRAMES;
+    ATC_TRY(atc_player_create(performance->music, &options, &performance->player));
+    atc_stats stats;
+    ATC_TRY(atc_player_get_stats(performance->player, &stats));
+    performance->delay = output_frames(performance, stats.look_ahead_frames);
+    return start(performance, request->start);
+}
+
+atc_status atc_performance_open(atc_performance *performance, const atc_piece_request *request,
+                                atc_streaming streaming) {
+    *performance = (atc_performance){
+        .block = request->block,
+        .silent_at = ATC_NEVER,
+        .paused_at = ATC_NEVER,
+    };
+    atc_music_options options = atc_music_options_defaults();
+    options.host = request->host;
+    options.cpu = request->cpu;
+    ATC_TRY(atc_music_open(request->path, &options, &performance->music));
+    ATC_TRY(check_start(performance->music, request));
+    performance->music_rate = atc_info_of(performance->music).sample_rate;
+    performance->sample_rate =
+        request->sample_rate != 0 ? request->sample_rate : performance->music_rate;
+    if (request->script != NULL) {
+        ATC_TRY(atc_script_open(request->script, performance->music, performance->sample_rate,
+                                request->host, &performance->script));
+    }
+    const atc_status status = create_player(performance, request, streaming);
+    if (status != ATC_OK) {
+        atc_cli_error(request->path, "", "cannot start a player: %s", atc_status_text(status));
+    }
+    return status;
+}
+
+void atc_performance_close(atc_performance *performance) {
+    atc_player_destroy(performance->player);
+    atc_script_free(&performance->script);
+    atc_music_close(performance->music);
+}
+
+// Applies the commands that are due, and returns the frame of the next.
+static int64_t apply_due(atc_performance *performance) {
+    for (; performance->next < performance->script.count; performance->next++) {
+        const atc_script_command *command = &performance->script.commands[performance->next];
+        if (command->frame > performance->frame) {
+            return command->frame;
+        }
+        apply(performance, command);
+    }
+    return ATC_NEVER;
+}
+
+void atc_performance_render(atc_performance *performance, float *out, size_t frames,
+                            atc_event_sink events) {
+    const int64_t end = performance->frame + (int64_t)frames;
+    while (performance->frame < end) {
+        const int64_t until = atc_min64(apply_due(performance), end);
+        const int64_t count = atc_min64(until - performance->frame, (int64_t)performance->block);
+        atc_player_render(performance->player, out, (size_t)count);
+        out += 2 * count;
+        performance->frame += count;
+        atc_event event;
+        while (atc_player_poll(performance->player, &event)) {
+            note_event(performance, &event);
+            events.take(events.context, &event);
+        }
+    }
+}
+
+int64_t atc_performance_end(const atc_performance *performance) {
+    // Until a play is heard, the state and the events are still those of what came before it.
+    atc_position now;
+    if (performance->frame <= performance->started_at + 2 * performance->delay ||
+        atc_player_get_position_at(performance->player, performance->frame, &now) != ATC_OK) {
+        return ATC_NEVER;
+    }
+    int64_t end = ATC_NEVER;
+    const bool silent =
+        performance->silent_at != ATC_NEVER && (now.state == ATC_STATE_STOPPED || now.section < 0);
+    if (silent && performance->next >= performance->silence_ends_before) {
+        end = atc_max64(performance->silent_at, performance->stinger_end);
+    }
+    if (now.state == ATC_STATE_PAUSED && performance->next >= performance->pause_ends_before &&
+        performance->paused_at != ATC_NEVER) {
+        end = atc_min64(end, ramp_end(performance, performance->paused_at));
+    }
+    return end < performance->frame ? end : ATC_NEVER;
+}
+
+int64_t atc_performance_last_cue(const atc_performance *performance) {
+    const atc_script *script = &performance->script;
+    const int64_t frame = script->count > 0 ? script->commands[script->count - 1].frame : 0;
+    return frame > 0 ? frame + performance->delay : 0;
+}
+
+atc_status atc_performance_check(const atc_performance *performance) {
+    if (performance->failure != ATC_OK) {
+        atc_cli_error(NULL, "", "line %d of the script failed: %s", (int)performance->failed_line,
+                      atc_status_text(performance->failure));
+    }
+    return performance->failure;
+}

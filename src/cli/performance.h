@@ -1,0 +1,48 @@
+// Music played from a script, offline or live: each command on its frame, and the frame on which
+// the sound is over.
+#ifndef ATC_CLI_PERFORMANCE_H
+#define ATC_CLI_PERFORMANCE_H
+
+#include "cli/kind.h"
+#include "formats/script.h"
+
+typedef struct atc_performance {
+    atc_music *music;
+    atc_player *player;
+    atc_script script;
+    size_t next; // the first command not yet applied
+    int32_t sample_rate, music_rate;
+    size_t block;
+    int64_t frame;      // rendered so far
+    int64_t delay;      // the most that a command takes to be heard: the resampler's look-ahead
+    atc_status failure; // of the first command that failed
+    int32_t failed_line;
+
+    // The commands before these indexes include the last that may end a silence, or a pause.
+    size_t silence_ends_before, pause_ends_before;
+    int64_t started_at;  // the last play
+    int64_t silent_at;   // the stopped or finished event after it, or ATC_NEVER
+    int64_t stinger_end; // of stingers since then, whose end no event tells
+    int64_t paused_at;   // or ATC_NEVER
+} atc_performance;
+
+// Opens the music and the script, and starts playing. Close it whether or not this fails.
+atc_status atc_performance_open(atc_performance *performance, const atc_piece_request *request,
+                                atc_streaming streaming);
+void atc_performance_close(atc_performance *performance);
+
+// Renders, and hands over the events of these frames. It makes control calls too, so no other
+// thread may make one meanwhile.
+void atc_performance_render(atc_performance *performance, float *out, size_t frames,
+                            atc_event_sink events);
+
+// The frame from which the script makes no more sound, once that is known; until then ATC_NEVER.
+int64_t atc_performance_end(const atc_performance *performance);
+
+// The frame on which the script's last line takes effect.
+int64_t atc_performance_last_cue(const atc_performance *performance);
+
+// Reports a command that failed, if any did.
+atc_status atc_performance_check(const atc_performance *performance);
+
+#endif

@@ -1,0 +1,37 @@
+// The options that play and render share.
+#ifndef ATC_CLI_PIECE_OPTIONS_H
+#define ATC_CLI_PIECE_OPTIONS_H
+
+#include "cli/kind.h"
+#include "cli/options.h"
+
+#define ATC_LONGEST_SECONDS 86400
+
+typedef struct atc_piece_options {
+    atc_piece_request request;
+    uint64_t rate;
+} atc_piece_options;
+
+static inline atc_piece_options atc_piece_options_defaults(void) {
+    return (atc_piece_options){.request = {.seconds = -1, .frames = -1, .block = ATC_CHUNK_FRAMES}};
+}
+
+// Rows for a table of options.
+// clang-format off
+#define ATC_PIECE_OPTIONS(piece)                                                                   \
+    {"--script", "FILE", "timed commands to follow", .text = &(piece).request.script},             \
+    {"--start", "SECTION", "start here instead", .text = &(piece).request.start},                  \
+    {"--seed", "N", "of the random choices (default 0)", .whole = &(piece).request.seed},          \
+    {"--rate", "HZ", "output sample rate (default: the file's own)", .whole = &(piece).rate,       \
+     .low = ATC_MIN_SAMPLE_RATE, .high = ATC_MAX_SAMPLE_RATE},                                     \
+    {"--seconds", "N", "exactly this long", .number = &(piece).request.seconds,                    \
+     .high = ATC_LONGEST_SECONDS}
+// clang-format on
+
+// Completes the request once the options are parsed.
+static inline atc_status atc_piece_options_finish(atc_piece_options *options) {
+    options->request.sample_rate = (int32_t)options->rate;
+    return atc_cpu_from_environment(&options->request.cpu);
+}
+
+#endif
