@@ -11,7 +11,9 @@ enum {
     MARGIN = 3,
     WIDEST_NAME = 18,
     WIDEST_CHIP = 24,
-    READING_COLUMNS = 22, // right of a meter
+    GAIN_COLUMNS = 10, // right of a meter, like the cutoff
+    CUTOFF_COLUMNS = 12,
+    NARROW_BELOW = 56,
     METER_RANGE_DB = 60,
     MOST_BEAT_DOTS = 12,
     TRANSPORT_ROWS = 3,
@@ -19,7 +21,7 @@ enum {
 };
 
 typedef struct layout {
-    bool title, help, gaps;
+    bool title, help, gaps, cutoffs;
     int32_t layer_rows, control_rows, log_rows;
     int32_t name_width, bar_width;
 } layout;
@@ -37,7 +39,7 @@ static layout lay_out(const atc_desk *desk, const atc_screen *screen) {
     plan.control_rows = take_rows(&left, 1);
     plan.help = take_rows(&left, 1) > 0;
     plan.title = take_rows(&left, 1) > 0;
-    plan.control_rows += take_rows(&left, atc_min32(desk->row_count - 1, left / 2));
+    plan.control_rows += take_rows(&left, atc_min32(atc_min32(desk->row_count, 3) - 1, left / 2));
     plan.layer_rows = take_rows(&left, desk->info.layer_count);
     plan.control_rows += take_rows(&left, atc_min32(desk->row_count, 8) - plan.control_rows);
     plan.gaps = left >= GAPS && take_rows(&left, GAPS) > 0;
@@ -53,7 +55,9 @@ static layout lay_out(const atc_desk *desk, const atc_screen *screen) {
             atc_max32(plan.name_width, atc_text_width(atc_parameter_at(desk->music, i).name));
     }
     plan.name_width = atc_min32(plan.name_width, atc_min32(WIDEST_NAME, screen->columns / 4));
-    plan.bar_width = atc_max32(6, screen->columns - MARGIN - plan.name_width - 2 - READING_COLUMNS);
+    plan.cutoffs = screen->columns >= NARROW_BELOW;
+    const int32_t readings = GAIN_COLUMNS + (plan.cutoffs ? CUTOFF_COLUMNS : 0);
+    plan.bar_width = atc_max32(4, screen->columns - MARGIN - plan.name_width - 2 - readings);
     return plan;
 }
 
@@ -191,7 +195,7 @@ static void draw_layer(const atc_desk *desk, atc_screen *screen, const layout *p
     } else {
         atc_screen_put(screen, ATC_STYLE_DIM, " %8s", "off");
     }
-    if (state->cutoff_hz > 0) {
+    if (plan->cutoffs && state->cutoff_hz > 0) {
         atc_screen_put(screen, ATC_STYLE_DIM, " %s %5.0f Hz",
                        layer.filter == ATC_FILTER_HIGHPASS ? "HP" : "LP", (double)state->cutoff_hz);
     }
