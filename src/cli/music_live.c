@@ -29,8 +29,11 @@ typedef struct held_diagnostic {
 typedef struct live_music {
     atc_live_piece piece;
     atc_performance performance;
-    int64_t length; // or ATC_NEVER
-    bool touched;   // the user has pressed a key, so the end of the music does not end the program
+    int64_t origin; // the player's frame on which the music began
+    float first[2]; // that frame, which the device has yet to be given
+    bool first_given;
+    int64_t end;  // the player's frame, or ATC_NEVER
+    bool touched; // the user has pressed a key, so the end of the music does not end the program
 
     // The device's thread fills these.
     float *block;
@@ -67,19 +70,26 @@ static void take_event(void *context, const atc_event *event) {
         atc_click_strike(&music->click, event->frame, event->beat == 1);
     }
     if (event->type != ATC_EVENT_BEAT && music->fresh.count < MOST_NEW_EVENTS) {
-        music->fresh.items[music->fresh.count++] = *event;
+        atc_event *kept = &music->fresh.items[music->fresh.count++];
+        *kept = *event;
+        kept->frame -= music->origin;
+        kept->at -= music->origin;
     }
 }
 
 static void render(atc_live_piece *piece, float *out, size_t frames) {
     live_music *music = (live_music *)piece;
     atc_performance *performance = &music->performance;
-    const size_t count = (size_t)atc_min64((int64_t)frames, music->length - performance->frame);
+    const int64_t ready = music->first_given ? 0 : 1;
+    music->first_given = true;
     music->block = out;
-    music->block_start = performance->frame;
-    atc_performance_render(performance, out, count, (atc_event_sink){music, take_event});
+    music->block_start = performance->frame - ready;
+    const int64_t count = atc_max64(0, atc_min64((int64_t)frames, music->end - music->block_start));
+    memcpy(out, music->first, (size_t)ready * sizeof music->first);
+    atc_performance_render(performance, out + 2 * ready, (size_t)atc_max64(0, count - ready),
+                           (atc_event_sink){music, take_event});
     atc_click_mix(&music->click, out, music->block_start, performance->frame);
-    memset(out + 2 * count, 0, 2 * (frames - count) * sizeof *out);
+    memset(out + 2 * count, 0, 2 * (frames - (size_t)count) * sizeof *out);
     atc_layer_state layer;
     for (int32_t i = 0; i < music->desk.info.layer_count; i++) {
         if (atc_player_get_layer(performance->player, i, &layer) == ATC_OK) {
@@ -96,8 +106,8 @@ static bool observe(atc_live_piece *piece) {
     music->desk.warnings = music->desk.info.warning_count + music->held_count;
     music->observed = music->fresh;
     music->fresh.count = 0;
-    if (music->length != ATC_NEVER) {
-        return performance->frame < music->length;
+    if (music->end != ATC_NEVER) {
+        return performance->frame < music->end;
     }
     return music->touched || atc_performance_end(performance) == ATC_NEVER;
 }
@@ -173,7 +183,8 @@ atc_status atc_music_open_live(const atc_piece_request *request, atc_live_piece 
         .close = close_live,
     };
     const int64_t length = atc_requested_length(request, performance->sample_rate);
-    music->length = length == ATC_OWN_LENGTH ? ATC_NEVER : length;
+    music->origin = atc_performance_await_start(performance, music->first);
+    music->end = length == ATC_OWN_LENGTH ? ATC_NEVER : music->origin + length;
     music->holding_diagnostics = true;
     atc_click_init(&music->click, performance->sample_rate);
     atc_desk_init(&music->desk, performance->music, performance->sample_rate);

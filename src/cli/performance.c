@@ -1,10 +1,13 @@
 #include "cli/performance.h"
 
+#include "base/thread.h"
 #include "cli/music_facts.h"
 #include "cli/text.h"
 
 enum {
     RAMPS_PER_SECOND = 200, // a pause or a cut takes 5 ms
+    FRAMES_PER_NAP = 64,
+    NAP_MICROSECONDS = 2000,
     SPARE_COMMANDS = 1024,
     MOST_COMMANDS = 1 << 20,
     MOST_VOICES = 64,
@@ -186,6 +189,29 @@ void atc_performance_close(atc_performance *performance) {
     atc_player_destroy(performance->player);
     atc_script_free(&performance->script);
     atc_music_close(performance->music);
+}
+
+static bool is_waiting_to_start(const atc_performance *performance) {
+    atc_position now;
+    return atc_player_get_position_at(performance->player, performance->frame, &now) == ATC_OK &&
+           now.state == ATC_STATE_PLAYING && now.pass == 1 &&
+           now.section_frame <= -atc_section_at(performance->music, now.section).pickup_frames;
+}
+
+int64_t atc_performance_await_start(atc_performance *performance, float first[static 2]) {
+    // The player gives up waiting after half a second of frames.
+    do {
+        if (performance->frame % FRAMES_PER_NAP == 1) {
+            atc_sleep_microseconds(NAP_MICROSECONDS);
+        }
+        atc_player_render(performance->player, first, 1);
+        performance->frame++;
+    } while (is_waiting_to_start(performance) && performance->frame < performance->sample_rate);
+    const int64_t origin = performance->frame - 1;
+    for (size_t i = performance->next; i < performance->script.count; i++) {
+        performance->script.commands[i].frame += origin;
+    }
+    return origin;
 }
 
 // Applies the commands that are due, and returns the frame of the next.

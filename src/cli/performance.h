@@ -31,6 +31,11 @@ atc_status atc_performance_open(atc_performance *performance, const atc_piece_re
                                 atc_streaming streaming);
 void atc_performance_close(atc_performance *performance);
 
+// A live player is silent until its first audio is read. This waits that out, before any other
+// render, and moves the script along with the music. Returns the frame on which the music begins,
+// which is the last one rendered and is left in `first`.
+int64_t atc_performance_await_start(atc_performance *performance, float first[static 2]);
+
 // Renders, and hands over the events of these frames. It makes control calls too, so no other
 // thread may make one meanwhile.
 void atc_performance_render(atc_performance *performance, float *out, size_t frames,

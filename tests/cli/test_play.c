@@ -26,7 +26,8 @@ TEST(without_a_terminal_it_prints_events_and_ends_with_the_music) {
     const char *script = write_text("s.script", "0.1 goto five immediate");
     const program_run run = play_with(
         SILENT_DEVICE, WORDS(ATTACCA_PROGRAM, "play", little_music(), "--script", script));
-    assert_contains(assert_exit(run, 0).out, "section five\n");
+    assert_contains(assert_exit(run, 0).out, "0:00.00  section a\n");
+    assert_contains(run.out, "section five\n");
     assert_contains(run.out, "finished\n");
     assert_null(strchr(run.out, '\x1b'));
 }
@@ -156,9 +157,10 @@ static bool heard_as_rendered(const char *const *environment, const char *music,
                             "--channels=2", "--latency-msec=100"),
                       &options);
     assert_true(await_file(recorder.out_path, 1));
-    assert_exit(play_with(environment,
-                          WORDS(ATTACCA_PROGRAM, "play", music, "--seconds=2", "--buffer=8192")),
-                0);
+    assert_exit(
+        play_with(environment, WORDS(ATTACCA_PROGRAM, "play", music, "--seconds=2", "--buffer=8192",
+                                     "--script", temp_path("live.script"))),
+        0);
     struct stat about;
     assert_int_equal(stat(recorder.out_path, &about), 0);
     assert_true(await_file(recorder.out_path, about.st_size + 65536));
@@ -193,7 +195,9 @@ TEST(a_sound_server_hears_the_bits_that_render_writes) {
         &(program_options){.environment = environment});
     assert_true(await_file(socket, 0));
     const program_run rendered =
-        assert_exit(run_attacca("render", music, "-o", "-", "--seconds=2"), 0);
+        assert_exit(run_attacca("render", music, "-o", "-", "--seconds=2", "--script",
+                                write_text("live.script", "0.3 set intensity 0.2\n1.2 volume -6")),
+                    0);
     // A busy machine can stall any of the three programs, which leaves a gap in that recording.
     bool equal = false;
     for (int attempt = 0; attempt < 4 && !equal; attempt++) {
