@@ -1,7 +1,7 @@
 // `attacca info --json` of music. Fields that a manifest also has are spelt as they are there.
 #include "cli/music_facts.h"
 #include "cli/music_info.h"
-#include "formats/script.h"
+#include "plan/words.h"
 
 #include <json.h>
 #include <stdio.h>
@@ -164,14 +164,14 @@ static json_object *describe_rule(const atc_music *music, int32_t index) {
     put(object, "from", from);
     put(object, "to", rule.to_previous ? text(ATC_PREVIOUS) : section_id(music, rule.to));
     put(object, "when", rule.automatic ? describe_condition(music, index, &rule) : NULL);
-    put(object, "quantize", text(atc_script_quantum_word(rule.quantum)));
+    put(object, "quantize", text(atc_quantum_words[rule.quantum]));
     put(object, "every", json_object_new_int(rule.every));
-    put(object, "entry", text(atc_script_entry_word(rule.entry)));
+    put(object, "entry", text(atc_entry_words[rule.entry]));
     put(object, "entryMarker",
         at_marker ? text(atc_marker_at(music, rule.to, rule.entry_marker).name) : NULL);
     put(object, "fadeOutBeats", beats(rule.fade_out_beats));
     put(object, "fadeInBeats", beats(rule.fade_in_beats));
-    put(object, "fadeCurve", text(atc_script_curve_word(rule.fade_curve)));
+    put(object, "fadeCurve", text(atc_fade_curve_words[rule.fade_curve]));
     put(object, "segment", section_id(music, rule.segment));
     put(object, "stinger", section_id(music, rule.stinger));
     put(object, "minDwellBeats", beats(rule.min_dwell_beats));

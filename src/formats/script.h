@@ -53,9 +53,4 @@ void atc_script_free(atc_script *script);
 // Makes the command's call. Control thread.
 atc_status atc_script_apply(const atc_script_command *command, atc_player *player);
 
-// How scripts and manifests spell these; "" for the default.
-const char *atc_script_quantum_word(atc_quantum quantum);
-const char *atc_script_entry_word(atc_entry entry);
-const char *atc_script_curve_word(atc_fade_curve curve);
-
 #endif

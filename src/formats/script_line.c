@@ -1,6 +1,8 @@
 // A new command is a verb in script.h, a row in `forms` and a call in atc_script_apply.
 #include "formats/script_line.h"
 
+#include "plan/words.h"
+
 #include <float.h>
 #include <stdio.h>
 
@@ -22,23 +24,6 @@ typedef atc_status word_reader(line_reader *reader, const atc_word *word);
 
 #define REFUSE(reader, ...) ATC_FAIL((reader)->reporter, ATC_INVALID_DATA, __VA_ARGS__)
 #define INFO_REMEDY "`attacca info` lists the music's names"
-
-static const char *const quantum_words[] = {"",     "immediate",  "beat",      "bar",
-                                            "bars", "sectionEnd", "exitMarker"};
-static const char *const entry_words[] = {"", "start", "sync", "resume", "marker"};
-static const char *const curve_words[] = {"", "linear", "equalPower", "exponential"};
-
-const char *atc_script_quantum_word(atc_quantum quantum) {
-    return (size_t)quantum < ATC_COUNT(quantum_words) ? quantum_words[quantum] : "";
-}
-
-const char *atc_script_entry_word(atc_entry entry) {
-    return (size_t)entry < ATC_COUNT(entry_words) ? entry_words[entry] : "";
-}
-
-const char *atc_script_curve_word(atc_fade_curve curve) {
-    return (size_t)curve < ATC_COUNT(curve_words) ? curve_words[curve] : "";
-}
 
 // Gives 0, every such enum's default, for an unknown word.
 static int32_t find_word(const char *const *words, size_t count, const char *text) {
@@ -162,7 +147,8 @@ static atc_status read_quantum(line_reader *reader, const atc_word *word) {
         timing->quantum = ATC_QUANTUM_BARS;
         return read_every(reader, &(atc_word){.text = word->text + 5});
     }
-    timing->quantum = (atc_quantum)find_word(quantum_words, ATC_COUNT(quantum_words), word->text);
+    timing->quantum =
+        (atc_quantum)find_word(atc_quantum_words, ATC_COUNT(atc_quantum_words), word->text);
     if (timing->quantum == ATC_QUANTUM_DEFAULT) {
         return REFUSE(reader, "unknown-quantum",
                       "use immediate, beat, bar, bars:N, sectionEnd or exitMarker",
@@ -187,7 +173,8 @@ static atc_status read_either_fade(line_reader *reader, const atc_word *word) {
 }
 
 static atc_status read_curve(line_reader *reader, const atc_word *word) {
-    const int32_t curve = find_word(curve_words, ATC_COUNT(curve_words), word->text);
+    const int32_t curve =
+        find_word(atc_fade_curve_words, ATC_COUNT(atc_fade_curve_words), word->text);
     if (curve == ATC_FADE_DEFAULT) {
         return REFUSE(reader, "unknown-curve", "use linear, equalPower or exponential",
                       "\"%s\" is not a fade curve", word->text);
@@ -197,7 +184,7 @@ static atc_status read_curve(line_reader *reader, const atc_word *word) {
 }
 
 static atc_status read_entry(line_reader *reader, const atc_word *word) {
-    const int32_t entry = find_word(entry_words, ATC_ENTRY_MARKER, word->text);
+    const int32_t entry = find_word(atc_entry_words, ATC_ENTRY_MARKER, word->text);
     if (entry == ATC_ENTRY_DEFAULT) {
         return REFUSE(reader, "unknown-entry", "use start, sync or resume, or else marker=NAME",
                       "\"%s\" is not an entry", word->text);
