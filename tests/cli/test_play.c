@@ -181,12 +181,16 @@ TEST(a_sound_server_hears_the_bits_that_render_writes) {
     const char *home = temp_path("pulse");
     char server[600];
     char protocol[700];
+    char leaks[700];
+    // SDL never frees one of its requests to the server.
+    (void)snprintf(leaks, sizeof leaks, "suppressions=%s",
+                   write_text("leaks", "leak:libpulse.so\n"));
     (void)snprintf(server, sizeof server, "unix:%s", socket);
     (void)snprintf(protocol, sizeof protocol,
                    "module-native-protocol-unix auth-anonymous=1 socket=%s", socket);
     const char *const *environment =
         WORDS("HOME", home, "XDG_RUNTIME_DIR", home, "XDG_CONFIG_HOME", home, "PULSE_SERVER",
-              server, "SDL_AUDIODRIVER", "pulseaudio");
+              server, "SDL_AUDIODRIVER", "pulseaudio", "LSAN_OPTIONS", leaks);
     const program_run daemon = program_start(
         WORDS("pulseaudio", "-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1",
               "--disable-shm=yes", "--realtime=no", "--high-priority=no", "-L",
