@@ -7,6 +7,7 @@ option(ATTACCA_BUILD_PROGRAM "Build the program, the examples and the demo" ${PR
 option(ATTACCA_BUILD_TESTS "Build the tests along with the program" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_WERROR "Treat warnings as errors" OFF)
+option(ATTACCA_FUZZ "Build the libFuzzer targets too; see scripts/fuzz" OFF)
 set(ATTACCA_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -50,6 +51,9 @@ if(ATTACCA_BUILD_PROGRAM AND NOT ATTACCA_RUNTIME_ONLY)
   if(ATTACCA_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    if(ATTACCA_FUZZ)
+      add_subdirectory(fuzz)
+    endif()
   endif()
 endif()
 

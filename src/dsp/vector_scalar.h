@@ -7,6 +7,15 @@
 
 #include <math.h>
 
+// With every element checked by sanitizers, a kernel that is inlined whole takes minutes to
+// compile.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#undef ATC_ALWAYS_INLINE
+#define ATC_ALWAYS_INLINE static __attribute__((noinline, unused))
+#endif
+#endif
+
 typedef struct atc_v8 {
     float at[8];
 } atc_v8;

@@ -125,8 +125,9 @@ typedef struct builder {
     uint32_t free_codes[MAX_LENGTH + 1];
 } builder;
 
-// A code of n bits turns up about once in 2^n, so this picks the smallest table that rarely misses.
-// It also counts the codes that do miss, and checks that the code is complete.
+// A code of n bits turns up about once in 2^n, so this picks the smallest table that misses once in
+// 32: larger ones lose more in the cache than they save. It also counts the codes that do miss, and
+// checks that the code is complete.
 static uint32_t choose_lookup_bits(atc_vorbis_parser *parser, const book_entry *book,
                                    uint32_t *longer) {
     uint32_t counts[MAX_LENGTH + 1] = {0};
@@ -138,7 +139,7 @@ static uint32_t choose_lookup_bits(atc_vorbis_parser *parser, const book_entry *
     uint32_t bits = 0;
     *longer = book->used;
     for (uint32_t length = 1; length <= MAX_LENGTH; length++) {
-        if (length <= ATC_VORBIS_LOOKUP_BITS && covered < whole - whole / 256) {
+        if (length <= ATC_VORBIS_LOOKUP_BITS && covered < whole - whole / 32) {
             bits = length;
             *longer -= counts[length];
         }

@@ -4,6 +4,8 @@
 // start of a run, and trims the end of a stream.
 #include "vorbis/ogg_index.h"
 
+#include <stdlib.h>
+
 enum {
     MAX_PAGE_PACKETS = 255,
     MAX_FRAMES_PER_BYTE = 2048, // the longest block in the shortest packet
@@ -35,6 +37,7 @@ typedef struct chain_link {
     bool doubtful;   // this page's packets contradict each other, or are not all audio
     packet partial, last;
     int64_t place;
+    int64_t drift; // of the last granule from our own count
 } chain_link;
 
 typedef struct scanner {
@@ -146,6 +149,24 @@ static bool disagree(const packet *a, const packet *b) {
            (b->is_long && b->long_before != a->is_long);
 }
 
+// Whether a damaged packet has thrown out our count, which stands at `counted` after this page.
+static bool miscounted(scanner *scan, const atc_ogg_page *page, int64_t counted) {
+    chain_link *link = &scan->link;
+    const int32_t *bins = scan->index->setup->format.bins;
+    const int64_t drift = frame_of(scan, page->granule) - counted;
+    if (page->is_last) {
+        return link->doubtful && (drift > 0 || drift < -bins[1]);
+    }
+    // A block of the wrong size may well agree with its neighbours, but it leaves just this drift,
+    // all at once or half in each of two pages.
+    const bool resized = link->running && llabs(drift) == bins[1] - bins[0] &&
+                         (link->drift == 0 || 2 * link->drift == drift);
+    if (page->granule >= 0) {
+        link->drift = link->running ? drift : 0;
+    }
+    return drift != 0 && (link->doubtful || (resized && page->granule >= 0));
+}
+
 static atc_status place_packets(scanner *scan, const atc_ogg_page *page) {
     chain_link *link = &scan->link;
     const int32_t first = link->running ? 0 : 1;
@@ -155,11 +176,7 @@ static atc_status place_packets(scanner *scan, const atc_ogg_page *page) {
         span += frames_between(scan, before, &scan->packets[i]);
         link->doubtful = link->doubtful || disagree(before, &scan->packets[i]);
     }
-    // Doubtful packets are kept only if the granule bears them out.
-    const int64_t counted = (link->running ? link->place : link->base) + span;
-    const int64_t stated = frame_of(scan, page->granule);
-    const int32_t trim = page->is_last ? scan->index->setup->format.bins[1] : 0;
-    if (link->doubtful && (stated > counted || stated < counted - trim)) {
+    if (miscounted(scan, page, (link->running ? link->place : link->base) + span)) {
         break_run(scan);
         return ATC_OK;
     }

@@ -5,8 +5,9 @@
 #include "vorbis/page.h"
 #include "vorbis/setup.h"
 
-// No sample is louder than this, 24 dB over full scale.
-#define ATC_VORBIS_PEAK 16.0F
+// No sample is louder than this, 12 dB over full scale. Damage that came before the checksum and
+// leaves a packet well formed cannot be told from loud music, so it is limited only by this.
+#define ATC_VORBIS_PEAK 4.0F
 
 // What a packet takes over from the one before it.
 typedef struct atc_vorbis_overlap {

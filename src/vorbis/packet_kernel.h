@@ -122,7 +122,7 @@ static float energy_limit(const atc_vorbis_bits *bits) {
             return 1.0F / 64;
         }
     }
-    return ATC_VORBIS_PEAK * ATC_VORBIS_PEAK;
+    return 2 * ATC_VORBIS_PEAK * ATC_VORBIS_PEAK;
 }
 
 // False if the block is silent or damaged.

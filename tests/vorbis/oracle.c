@@ -2,6 +2,7 @@
 
 #include "base/host.h"
 #include "base/random.h"
+#include "vorbis/page.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -64,7 +65,8 @@ static void write_audio(vorbis_dsp_state *encoder, const vorbis_recipe *recipe,
         count = atc_min32(4096, recipe->frames - done);
         float **channels = vorbis_analysis_buffer(encoder, count);
         for (int32_t i = 0; i < count * recipe->channels; i++) {
-            channels[i / count][i % count] = test_sound(done + i % count, i / count, &random);
+            channels[i / count][i % count] =
+                (float)(1 + recipe->boost) * test_sound(done + i % count, i / count, &random);
         }
         vorbis_analysis_wrote(encoder, count);
         while (vorbis_analysis_blockout(encoder, &block) == 1) {
@@ -123,6 +125,24 @@ atc_ogg_audio vorbis_decode_ours(ogg_bytes file, atc_cpu cpu) {
 void vorbis_free_audio(atc_ogg_audio audio) {
     const atc_host host = plain_host();
     atc_release(&host, audio.samples);
+}
+
+const atc_source *vorbis_open_source(atc_music *music, const char *name, ogg_bytes file) {
+    atc_reporter reporter = {.host = &music->host};
+    const atc_source *source = NULL;
+    char why[256];
+    const char *path = write_bytes(name, file.data, file.size);
+    assert_ok(atc_ogg_source_open(music, &reporter, path, 0, &source, why));
+    return source;
+}
+
+uint8_t *vorbis_read_page(const atc_source *source, int32_t page) {
+    uint8_t *data = malloc((size_t)atc_max32(atc_vorbis_pages(source)[page].bytes, 1));
+    void *reader = NULL;
+    assert_ok(source->ops->open_reader(source, &reader));
+    assert_ok(source->ops->read_page(source, reader, page, false, data));
+    source->ops->close_reader(source, reader);
+    return data;
 }
 
 double vorbis_expect_agreement(ogg_bytes file, const char *name) {

@@ -35,6 +35,7 @@ typedef struct vorbis_recipe {
     int32_t serial;         // also seeds the sound
     int32_t comment_bytes;
     int32_t granule_shift; // added to the granule of every audio page
+    double boost;          // the sound is 1 + this times as loud
     int32_t page_packets;  // if not 0, the most that end in one page
 } vorbis_recipe;
 
@@ -44,6 +45,12 @@ ogg_bytes vorbis_encode_recipe(vorbis_recipe recipe);
 // Our decoding of a whole file. Free `samples` with vorbis_free_audio.
 atc_ogg_audio vorbis_decode_ours(ogg_bytes file, atc_cpu cpu);
 void vorbis_free_audio(atc_ogg_audio audio);
+
+// Writes a temporary file and opens it as a source.
+const atc_source *vorbis_open_source(atc_music *music, const char *name, ogg_bytes file);
+
+// A page with nothing readable after it, for free().
+uint8_t *vorbis_read_page(const atc_source *source, int32_t page);
 
 // Fails unless libvorbisfile gives as many frames, each within 1e-5. Returns the peak.
 double vorbis_expect_agreement(ogg_bytes file, const char *name);

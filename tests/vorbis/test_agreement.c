@@ -1,5 +1,5 @@
 // Our decoder beside libvorbisfile, on real files and on all that libvorbis can write.
-#include "vorbis/oracle.h"
+#include "vorbis/constructed.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -73,6 +73,23 @@ TEST(constant_bit_rates_agree) {
     expect_recipe_agrees((vorbis_recipe){60000, .bit_rate = 320000}, false);
 }
 
+TEST(audio_over_full_scale_is_not_taken_for_damage) {
+    const ogg_bytes file = vorbis_encode_recipe((vorbis_recipe){20000, .quality = 5, .boost = 3});
+    assert_true(vorbis_expect_agreement(file, "a hot stem") > 2.5);
+    free(file.data);
+}
+
+TEST(what_no_encoder_writes_agrees_too) {
+    for (size_t i = 0; i < vorbis_design_count; i++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "design %zu", i);
+        const ogg_bytes file = vorbis_construct(vorbis_designs[i], i);
+        assert_true(vorbis_expect_agreement(file, name) > 0.005);
+        vorbis_expect_equal_paths(file);
+        free(file.data);
+    }
+}
+
 TEST(lengths_are_exact) {
     static const int32_t lengths[] = {1, 255, 1025, 44101};
     for (size_t i = 0; i < 2 * ATC_COUNT(lengths); i++) {
@@ -93,6 +110,8 @@ int main(void) {
         cmocka_unit_test(whole_songs_agree),
         cmocka_unit_test(every_quality_agrees_and_every_path_gives_the_same_bits),
         cmocka_unit_test(constant_bit_rates_agree),
+        cmocka_unit_test(audio_over_full_scale_is_not_taken_for_damage),
+        cmocka_unit_test(what_no_encoder_writes_agrees_too),
         cmocka_unit_test(lengths_are_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,29 @@
+# Each fuzz_NAME.c is a libFuzzer target. Its first inputs are written by the program seed_NAME.c,
+# which may use the tests' helpers. scripts/fuzz builds and runs them.
+if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang")
+  message(FATAL_ERROR "ATTACCA_FUZZ needs Clang; scripts/fuzz sets it up")
+endif()
+
+# Tracing every comparison would slow the signal loops several times over, so only readers get it.
+get_property(targets DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTY BUILDSYSTEM_TARGETS)
+list(FILTER targets INCLUDE REGEX "^attacca_objects_")
+foreach(target IN LISTS targets)
+  target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+file(GLOB_RECURSE kernels
+  ${PROJECT_SOURCE_DIR}/src/*_scalar.c ${PROJECT_SOURCE_DIR}/src/*_sse2.c
+  ${PROJECT_SOURCE_DIR}/src/*_avx2.c ${PROJECT_SOURCE_DIR}/src/base/*.c)
+set_property(SOURCE ${kernels} DIRECTORY ${PROJECT_SOURCE_DIR}
+  APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+
+file(GLOB programs CONFIGURE_DEPENDS fuzz_*.c seed_*.c)
+foreach(program IN LISTS programs)
+  cmake_path(GET program STEM name)
+  if(name MATCHES "^fuzz_")
+    attacca_executable(${name} ${program} attacca_floor_studio)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    attacca_executable(${name} ${program} attacca_test_support)
+  endif()
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
