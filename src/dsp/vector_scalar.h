@@ -7,15 +7,6 @@
 
 #include <math.h>
 
-// With every element checked by sanitizers, a kernel that is inlined whole takes minutes to
-// compile.
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#undef ATC_ALWAYS_INLINE
-#define ATC_ALWAYS_INLINE static __attribute__((noinline, unused))
-#endif
-#endif
-
 typedef struct atc_v8 {
     float at[8];
 } atc_v8;
@@ -31,8 +22,20 @@ ATC_ALWAYS_INLINE atc_v8 atc_v8_load(const float *from) {
 #undef ELEMENT
 }
 
+// One by one: a wide copy would wait for the elements to reach the stack first.
+ATC_ALWAYS_INLINE void atc_v8_store_halves(float *low, float *high, atc_v8 a) {
+    low[0] = a.at[0];
+    low[1] = a.at[1];
+    low[2] = a.at[2];
+    low[3] = a.at[3];
+    high[0] = a.at[4];
+    high[1] = a.at[5];
+    high[2] = a.at[6];
+    high[3] = a.at[7];
+}
+
 ATC_ALWAYS_INLINE void atc_v8_store(float *to, atc_v8 a) {
-    memcpy(to, a.at, sizeof a.at);
+    atc_v8_store_halves(to, to + 4, a);
 }
 
 ATC_ALWAYS_INLINE atc_v8 atc_v8_splat(float value) {
@@ -91,11 +94,6 @@ ATC_ALWAYS_INLINE atc_v8 atc_v8_zero_below(atc_v8 a, atc_v8 limit) {
 
 ATC_ALWAYS_INLINE atc_v8 atc_v8_load_halves(const float *low, const float *high) {
     return (atc_v8){{low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]}};
-}
-
-ATC_ALWAYS_INLINE void atc_v8_store_halves(float *low, float *high, atc_v8 a) {
-    memcpy(low, a.at, 4 * sizeof(float));
-    memcpy(high, a.at + 4, 4 * sizeof(float));
 }
 
 ATC_ALWAYS_INLINE atc_v8 atc_v8_low_pairs(atc_v8 a, atc_v8 b) {

@@ -19,12 +19,10 @@ ATC_ALWAYS_INLINE stereo load_interleaved(const float *from) {
 // The sign of the angle says which channel equals the magnitude; the other lies toward zero from
 // it.
 ATC_ALWAYS_INLINE stereo uncoupled(atc_v8 magnitude, atc_v8 angle) {
-    const atc_v8 zero = atc_v8_splat(0.0F);
-    const atc_v8 rising = atc_v8_max(angle, zero);
-    const atc_v8 falling = atc_v8_min(angle, zero);
-    const atc_v8 sign = atc_v8_if_positive(magnitude, atc_v8_splat(1.0F), atc_v8_splat(-1.0F));
-    return (stereo){{atc_v8_add(magnitude, atc_v8_mul(falling, sign)),
-                     atc_v8_sub(magnitude, atc_v8_mul(rising, sign))}};
+    const atc_v8 size = atc_v8_abs(angle);
+    const atc_v8 half = atc_v8_if_positive(magnitude, atc_v8_splat(0.5F), atc_v8_splat(-0.5F));
+    return (stereo){{atc_v8_add(magnitude, atc_v8_mul(atc_v8_sub(angle, size), half)),
+                     atc_v8_sub(magnitude, atc_v8_mul(atc_v8_add(angle, size), half))}};
 }
 
 // Multiplies eight bins of a floor by their residue, and adds their squares to `energy`.

@@ -8,10 +8,8 @@
 #include <ogg/ogg.h>
 
 // Sanitized builds are many times slower, so they take less of the heavy work.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#ifdef ATC_SANITIZED
 #define VORBIS_LIGHT 1
-#elif defined(__has_feature)
-#define VORBIS_LIGHT (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
 #else
 #define VORBIS_LIGHT 0
 #endif

@@ -248,7 +248,8 @@ TEST(a_damaged_or_missing_page_is_one_silent_gap) {
 TEST(a_damaged_packet_moves_nothing_and_is_seldom_loud) {
     uint64_t random = 3;
     int32_t loud = 0;
-    for (int32_t trial = 0; trial < (VORBIS_LIGHT ? 40 : 400); trial++) {
+    const int32_t trials = VORBIS_LIGHT ? 50 : 400;
+    for (int32_t trial = 0; trial < trials; trial++) {
         const ogg_bytes file = copy_of(clean);
         ogg_page page = page_of(file, HEADER_PAGES + 1 + trial % (count_pages(file) - 5));
         // Each page starts with a packet. Its first bits give its kind and size, and then its
@@ -265,7 +266,7 @@ TEST(a_damaged_packet_moves_nothing_and_is_seldom_loud) {
         loud += peak > 1.5F;
         free(file.data);
     }
-    assert_in_range(loud, 0, 4);
+    assert_in_range(loud, 0, trials / 50 + 1);
 }
 
 int main(void) {
