@@ -182,15 +182,17 @@ TEST(a_sound_server_hears_the_bits_that_render_writes) {
     char server[600];
     char protocol[700];
     char leaks[700];
-    // SDL never frees one of its requests to the server.
+    char races[700];
+    // SDL never frees one of its requests, and a sanitizer cannot see libpulse's atomics.
+    (void)snprintf(races, sizeof races, "suppressions=%s", write_text("races", "race:libpulse\n"));
     (void)snprintf(leaks, sizeof leaks, "suppressions=%s",
                    write_text("leaks", "leak:libpulse.so\n"));
     (void)snprintf(server, sizeof server, "unix:%s", socket);
     (void)snprintf(protocol, sizeof protocol,
                    "module-native-protocol-unix auth-anonymous=1 socket=%s", socket);
-    const char *const *environment =
-        WORDS("HOME", home, "XDG_RUNTIME_DIR", home, "XDG_CONFIG_HOME", home, "PULSE_SERVER",
-              server, "SDL_AUDIODRIVER", "pulseaudio", "LSAN_OPTIONS", leaks);
+    const char *const *environment = WORDS(
+        "HOME", home, "XDG_RUNTIME_DIR", home, "XDG_CONFIG_HOME", home, "PULSE_SERVER", server,
+        "SDL_AUDIODRIVER", "pulseaudio", "LSAN_OPTIONS", leaks, "TSAN_OPTIONS", races);
     const program_run daemon = program_start(
         WORDS("pulseaudio", "-n", "--daemonize=no", "--use-pid-file=no", "--exit-idle-time=-1",
               "--disable-shm=yes", "--realtime=no", "--high-priority=no", "-L",
