@@ -11,7 +11,8 @@ static const uint8_t *spell_class_words(atc_vorbis_parser *parser, const atc_vor
     // The spare rows let the kernel copy eight bytes from any word.
     uint8_t *words =
         atc_vorbis_allocate(parser, parser->tables, book->entries + 8, book->dimensions);
-    for (uint32_t entry = 0; words != NULL && entry < book->entries; entry++) {
+    // With one class, the words are all zeros.
+    for (uint32_t entry = 0; words != NULL && class_count > 1 && entry < book->entries; entry++) {
         uint32_t digits = entry;
         for (uint32_t i = book->dimensions; i > 0; i--) {
             words[entry * book->dimensions + i - 1] = (uint8_t)(digits % class_count);

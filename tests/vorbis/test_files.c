@@ -252,6 +252,9 @@ TEST(a_damaged_packet_moves_nothing_and_is_seldom_loud) {
     for (int32_t trial = 0; trial < trials; trial++) {
         const ogg_bytes file = copy_of(clean);
         ogg_page page = page_of(file, HEADER_PAGES + 1 + trial % (count_pages(file) - 5));
+        if (page.header == NULL) {
+            abort();
+        }
         // Each page starts with a packet. Its first bits give its kind and size, and then its
         // floor.
         const uint64_t reach = trial % 4 == 0 ? 2 : 8U * page.header[27];
