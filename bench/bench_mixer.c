@@ -258,6 +258,8 @@ int main(int argc, char **argv) {
             compare(&scenes[i]);
         }
     }
-    time_game_frame();
+    if (argc < 2 || strcmp(argv[1], "frame") == 0) {
+        time_game_frame();
+    }
     return 0;
 }

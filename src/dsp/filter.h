@@ -1,9 +1,10 @@
 // The 12 dB per octave state-variable filter, in the trapezoidal form that stays calm while its
 // cutoff moves. With d = input - low:
 //
-//   output = out_d * d + out_band * band + out_low * low
 //   band'  = keep * band + feed * d
 //   low'   = (low + feed * band) + leak * d
+//
+// The low-pass is (low + low') / 2, and the high-pass high_d * d + high_band * band.
 #ifndef ATC_DSP_FILTER_H
 #define ATC_DSP_FILTER_H
 
@@ -17,7 +18,7 @@
 
 // Each coefficient is there twice, for left and right, as the kernels load them.
 typedef struct atc_filter_coefficients {
-    float keep[2], feed[2], leak[2], out_d[2], out_band[2], out_low[2];
+    float keep[2], feed[2], leak[2], unused[2], high_d[2], high_band[2];
 } atc_filter_coefficients;
 
 typedef struct atc_filter_state {
@@ -25,7 +26,7 @@ typedef struct atc_filter_state {
 } atc_filter_state;
 
 // Butterworth. The cutoff is held just below the Nyquist frequency.
-atc_filter_coefficients atc_filter_design(bool highpass, double hertz, int32_t sample_rate);
+atc_filter_coefficients atc_filter_design(double hertz, int32_t sample_rate);
 
 static inline bool atc_filter_at_rest(const atc_filter_state *state) {
     return state->band[0] == 0 && state->band[1] == 0 && state->low[0] == 0 && state->low[1] == 0;

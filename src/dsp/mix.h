@@ -30,13 +30,15 @@ typedef struct atc_filter_lane {
     float *out; // may be `in`
     const atc_filter_coefficients *coefficients;
     atc_filter_state *state;
+    // Audio that is mixed next. Memory delivers it while the filter is busy with arithmetic.
+    const float *also_fetch;
 } atc_filter_lane;
 
 typedef struct atc_mix_kernels {
     // Writes a curve, or multiplies it into one. `curve` has room for whole fours of frames.
     void (*draw)(float *curve, const atc_gain_line *line, bool multiply, int32_t frames);
     // Filters the lanes side by side. `since_flush` is the first frame's place on the flush grid.
-    void (*filter)(const atc_filter_lane *lanes, int32_t count, int32_t since_flush,
+    void (*filter)(const atc_filter_lane *lanes, int32_t count, bool highpass, int32_t since_flush,
                    int32_t frames);
     // Adds the scaled inputs, summed in order, times `envelope` unless that is null.
     void (*add)(float *out, const atc_mix_input *inputs, int32_t count, const float *envelope,

@@ -45,8 +45,7 @@ static void prepare_layers(atc_lane_mixer *mixer) {
         if (plan->layers[i].filter != ATC_FILTER_NONE &&
             mixer->designed_cutoffs[i] != levels->cutoff) {
             mixer->designed_cutoffs[i] = levels->cutoff;
-            mixer->filters[i] = atc_filter_design(plan->layers[i].filter == ATC_FILTER_HIGHPASS,
-                                                  atc_exp(levels->cutoff), plan->sample_rate);
+            mixer->filters[i] = atc_filter_design(atc_exp(levels->cutoff), plan->sample_rate);
         }
     }
 }
@@ -62,12 +61,26 @@ static void measure(atc_lane_mixer *mixer, const atc_batch_voice *voice) {
     }
 }
 
-static void mix_batch(atc_lane_mixer *mixer) {
-    if (mixer->filtered_count > 0) {
-        const int64_t elapsed = mixer->director->now - mixer->director->tick_origin;
-        mixer->kernels->filter(mixer->filtered, mixer->filtered_count,
-                               (int32_t)(elapsed % ATC_FILTER_FLUSH_FRAMES), mixer->frames);
+static void filter_batch(atc_lane_mixer *mixer, bool highpass) {
+    atc_filter_lane *lanes = mixer->filtered[highpass];
+    const int32_t count = mixer->filtered_count[highpass];
+    if (count == 0) {
+        return;
     }
+    for (int32_t i = 0; i < count; i++) {
+        lanes[i].also_fetch = mixer->unfiltered_count > 0
+                                  ? mixer->unfiltered[--mixer->unfiltered_count]
+                                  : lanes[i].in;
+    }
+    const int64_t elapsed = mixer->director->now - mixer->director->tick_origin;
+    mixer->kernels->filter(lanes, count, highpass, (int32_t)(elapsed % ATC_FILTER_FLUSH_FRAMES),
+                           mixer->frames);
+    mixer->filtered_count[highpass] = 0;
+}
+
+static void mix_batch(atc_lane_mixer *mixer) {
+    filter_batch(mixer, false);
+    filter_batch(mixer, true);
     for (int32_t i = 0; i < mixer->voice_count; i++) {
         const atc_batch_voice *voice = &mixer->voices[i];
         mixer->kernels->add(mixer->out, &mixer->inputs[voice->first_input], voice->input_count,
@@ -77,7 +90,7 @@ static void mix_batch(atc_lane_mixer *mixer) {
         }
     }
     mixer->input_count = 0;
-    mixer->filtered_count = 0;
+    mixer->unfiltered_count = 0;
     mixer->voice_count = 0;
     mixer->buffers_used = 0;
 }
@@ -105,13 +118,18 @@ static bool is_muted(const atc_lane_mixer *mixer, int32_t layer) {
 static void add_input(atc_lane_mixer *mixer, int32_t layer, const float *samples,
                       atc_filter_state *state) {
     float *buffer = mixer->buffers[mixer->buffers_used].samples;
-    const bool filters =
-        layer >= 0 && mixer->director->plan->layers[layer].filter != ATC_FILTER_NONE;
-    if (filters && (samples != NULL || !atc_filter_at_rest(state))) {
-        mixer->filtered[mixer->filtered_count++] =
-            (atc_filter_lane){samples == NULL ? mixer->silence.samples : samples, buffer,
-                              &mixer->filters[layer], state};
+    const atc_filter filter =
+        layer < 0 ? ATC_FILTER_NONE : mixer->director->plan->layers[layer].filter;
+    if (filter != ATC_FILTER_NONE && (samples != NULL || !atc_filter_at_rest(state))) {
+        const bool highpass = filter == ATC_FILTER_HIGHPASS;
+        mixer->filtered[highpass][mixer->filtered_count[highpass]++] =
+            (atc_filter_lane){.in = samples == NULL ? mixer->silence.samples : samples,
+                              .out = buffer,
+                              .coefficients = &mixer->filters[layer],
+                              .state = state};
         samples = buffer;
+    } else if (samples != NULL) {
+        mixer->unfiltered[mixer->unfiltered_count++] = samples;
     }
     if (samples != NULL) {
         mixer->buffers_used += samples == buffer ? 1 : 0;

@@ -41,9 +41,10 @@ typedef struct atc_lane_mixer {
     // The batch being gathered.
     atc_mix_input inputs[ATC_BATCH_LANES];
     int32_t input_layers[ATC_BATCH_LANES];
-    atc_filter_lane filtered[ATC_BATCH_LANES];
+    atc_filter_lane filtered[2][ATC_BATCH_LANES]; // low-pass, then high-pass
+    const float *unfiltered[ATC_BATCH_LANES];
     atc_batch_voice voices[ATC_BATCH_VOICES];
-    int32_t input_count, filtered_count, voice_count, buffers_used;
+    int32_t input_count, filtered_count[2], unfiltered_count, voice_count, buffers_used;
 
     atc_span_buffer silence, duck;
     atc_span_buffer buffers[ATC_BATCH_LANES];
