@@ -134,10 +134,10 @@ ATC_API atc_status atc_player_get(atc_player *player, const char *parameter, flo
 ATC_API atc_status atc_player_get_index(atc_player *player, int32_t parameter, float *target,
                                         float *value);
 
-// The level of the whole player, up to +24 dB, reached in 10 ms.
+// The level of the whole player, clamped to +24 dB, reached in 10 ms.
 ATC_API atc_status atc_player_set_volume(atc_player *player, float decibels);
 
-// A layer's level on top of its curves, up to +24 dB. It changes on timing's quantum (default:
+// A layer's level on top of its curves, clamped to +24 dB. It changes on timing's quantum (default:
 // at once) over fade_in_beats when it rises and fade_out_beats when it falls (default: 10 ms).
 ATC_API atc_status atc_player_set_layer(atc_player *player, const char *layer, float decibels,
                                         const atc_timing *timing);

@@ -28,9 +28,7 @@ struct atc_audiofile {
 
 void atc_clean_samples(float *samples, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
-        const float size = fabsf(samples[i]);
-        const bool clean = (size >= FLT_MIN && size <= FLT_MAX) || size == 0;
-        samples[i] = clean ? samples[i] : 0;
+        samples[i] = fabsf(samples[i]) <= FLT_MAX ? samples[i] : 0;
     }
 }
 

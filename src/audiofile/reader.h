@@ -23,8 +23,8 @@ atc_status atc_audiofile_probe(const atc_host *host, const char *path, atc_audio
 atc_status atc_audiofile_open(const atc_host *host, const char *path,
                               const atc_audiofile_info *info, atc_audiofile **file);
 
-// Reads frames [first, first + frames): silence outside the file, and otherwise finite samples with
-// no subnormals. They do not depend on earlier reads, except that `hurry` allows a long jump to be
+// Reads frames [first, first + frames): silence outside the file, and otherwise finite samples.
+// They do not depend on earlier reads, except that `hurry` allows a long jump to be
 // approximate. After a failure the file can only be closed.
 atc_status atc_audiofile_read(atc_audiofile *file, int64_t first, int64_t frames, bool hurry,
                               float *out);
@@ -39,7 +39,7 @@ void atc_audiofile_close(atc_audiofile *file);
 atc_status atc_audiofile_load(const atc_host *host, const char *path, atc_audiofile_info *info,
                               float **samples, char why[static 256]);
 
-// Sets whatever is not finite, or is subnormal, to 0.
+// Sets whatever is not finite to 0.
 void atc_clean_samples(float *samples, int64_t count);
 
 #endif

@@ -6,6 +6,13 @@
 #include "base/cpu.h"
 #include "dsp/filter.h"
 
+// Arithmetic on samples fainter than this, -360 dB, could become subnormal and very slow. They
+// count as silence wherever they are scaled or filtered, and otherwise pass through untouched.
+#define ATC_FAINT 1e-18F
+
+// Whether any sample is faint but not 0.
+bool atc_has_faint_samples(const float *samples, int64_t count);
+
 typedef enum atc_curve_law {
     ATC_LAW_LINEAR,  // t
     ATC_LAW_SINE,    // sin(t * pi / 2)
@@ -43,7 +50,7 @@ typedef struct atc_mix_kernels {
     // Adds the scaled inputs, summed in order, times `envelope` unless that is null.
     void (*add)(float *out, const atc_mix_input *inputs, int32_t count, const float *envelope,
                 int32_t frames);
-    // Writes one scaled input, which may be `out` itself.
+    // Writes one scaled input, which may be `out` itself, without its faint samples.
     void (*scale)(float *out, const atc_mix_input *input, int32_t frames);
     // The largest magnitude of a scaled input, times `envelope` unless that is null.
     float (*peak)(const atc_mix_input *input, const float *envelope, int32_t frames);

@@ -47,10 +47,12 @@ static void draw_curve(float *curve, const atc_gain_line *line, bool multiply, i
     }
 }
 
+ATC_ALWAYS_INLINE atc_v8 gain_vector(const atc_mix_input *input, int32_t at) {
+    return input->curve == NULL ? atc_v8_splat(input->gain) : atc_v8_load(input->curve + at);
+}
+
 ATC_ALWAYS_INLINE atc_v8 scaled_vector(const atc_mix_input *input, int32_t at) {
-    const atc_v8 gain =
-        input->curve == NULL ? atc_v8_splat(input->gain) : atc_v8_load(input->curve + at);
-    return atc_v8_mul(atc_v8_load(input->samples + at), gain);
+    return atc_v8_mul(atc_v8_load(input->samples + at), gain_vector(input, at));
 }
 
 ATC_ALWAYS_INLINE float scaled_sample(const atc_mix_input *input, int32_t at) {
@@ -72,6 +74,13 @@ ATC_ALWAYS_INLINE void add_stride(float *out, const atc_mix_input *inputs, int32
         const atc_mix_input input = inputs[i];
         atc_prefetch(input.samples, at + FETCH_AHEAD);
         atc_prefetch(input.samples, at + FETCH_AHEAD + 2 * WIDTH);
+        if (input.curve == NULL && input.gain == 1) {
+            a = atc_v8_add(a, atc_v8_load(input.samples + at));
+            b = atc_v8_add(b, atc_v8_load(input.samples + at + WIDTH));
+            c = atc_v8_add(c, atc_v8_load(input.samples + at + 2 * WIDTH));
+            d = atc_v8_add(d, atc_v8_load(input.samples + at + 3 * WIDTH));
+            continue;
+        }
         a = atc_v8_add(a, scaled_vector(&input, at));
         b = atc_v8_add(b, scaled_vector(&input, at + WIDTH));
         c = atc_v8_add(c, scaled_vector(&input, at + 2 * WIDTH));
@@ -111,10 +120,13 @@ static void scale_input(float *out, const atc_mix_input *input, int32_t frames) 
     const atc_mix_input from = *input;
     int32_t at = 0;
     for (; at + WIDTH <= 2 * frames; at += WIDTH) {
-        atc_v8_store(out + at, atc_v8_add(scaled_vector(&from, at), atc_v8_splat(0)));
+        const atc_v8 samples =
+            atc_v8_zero_below(atc_v8_load(from.samples + at), atc_v8_splat(ATC_FAINT));
+        atc_v8_store(out + at,
+                     atc_v8_add(atc_v8_mul(samples, gain_vector(&from, at)), atc_v8_splat(0)));
     }
     for (; at < 2 * frames; at++) {
-        out[at] = scaled_sample(&from, at) + 0.0F;
+        out[at] = fabsf(from.samples[at]) < ATC_FAINT ? 0 : scaled_sample(&from, at) + 0.0F;
     }
 }
 

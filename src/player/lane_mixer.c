@@ -114,12 +114,15 @@ static bool is_muted(const atc_lane_mixer *mixer, int32_t layer) {
     return mixer->gains[1 + layer].gain == 0;
 }
 
+static atc_filter filter_of(const atc_lane_mixer *mixer, int32_t layer) {
+    return layer < 0 ? ATC_FILTER_NONE : mixer->director->plan->layers[layer].filter;
+}
+
 // `samples` is null for silence, and may be the next free buffer.
 static void add_input(atc_lane_mixer *mixer, int32_t layer, const float *samples,
                       atc_filter_state *state) {
     float *buffer = mixer->buffers[mixer->buffers_used].samples;
-    const atc_filter filter =
-        layer < 0 ? ATC_FILTER_NONE : mixer->director->plan->layers[layer].filter;
+    const atc_filter filter = filter_of(mixer, layer);
     if (filter != ATC_FILTER_NONE && (samples != NULL || !atc_filter_at_rest(state))) {
         const bool highpass = filter == ATC_FILTER_HIGHPASS;
         mixer->filtered[highpass][mixer->filtered_count[highpass]++] =
@@ -157,25 +160,39 @@ static const float *draw_fade(atc_lane_mixer *mixer, const float *envelope, atc_
     return curve;
 }
 
+static bool passes_untouched(const atc_lane_mixer *mixer, int32_t layer, const float *envelope) {
+    const atc_mix_input *gain = &mixer->gains[1 + layer];
+    return envelope == NULL && gain->curve == NULL && gain->gain == 1 &&
+           filter_of(mixer, layer) == ATC_FILTER_NONE;
+}
+
+static void add_lane(atc_lane_mixer *mixer, atc_lane *lane, int64_t frame, const float *envelope) {
+    atc_cursor_pool *pool = &mixer->lanes->pool;
+    if (is_muted(mixer, lane->layer)) {
+        atc_lane_rest(lane, pool);
+        return;
+    }
+    float *buffer = mixer->buffers[mixer->buffers_used].samples;
+    const float *samples =
+        atc_lane_read(lane, pool, frame, mixer->frames, mixer->director->now, buffer);
+    if (lane->faint && samples != NULL && !passes_untouched(mixer, lane->layer, envelope)) {
+        mixer->kernels->scale(buffer, &(atc_mix_input){.samples = samples, .gain = 1},
+                              mixer->frames);
+        samples = buffer;
+    }
+    add_input(mixer, lane->layer, samples, &lane->filter);
+}
+
 static void add_voice(atc_lane_mixer *mixer, int32_t slot) {
-    const int64_t now = mixer->director->now;
     const atc_voice *voice = &mixer->director->voices.slots[slot];
     atc_voice_lanes *open = &mixer->lanes->voices[slot];
     atc_batch_voice *batched = begin_voice(mixer, open->count);
-    for (int32_t i = 0; i < open->count; i++) {
-        atc_lane *lane = &open->lanes[i];
-        if (is_muted(mixer, lane->layer)) {
-            atc_lane_rest(lane, &mixer->lanes->pool);
-            continue;
-        }
-        add_input(mixer, lane->layer,
-                  atc_lane_read(lane, &mixer->lanes->pool, now - voice->origin, mixer->frames, now,
-                                mixer->buffers[mixer->buffers_used].samples),
-                  &lane->filter);
-    }
     const float *envelope = draw_fade(mixer, NULL, voice->rise, true);
     envelope = draw_fade(mixer, envelope, voice->fall, false);
     batched->envelope = draw_fade(mixer, envelope, voice->cut, false);
+    for (int32_t i = 0; i < open->count; i++) {
+        add_lane(mixer, &open->lanes[i], mixer->director->now - voice->origin, batched->envelope);
+    }
     open->last_gain = batched->envelope == NULL ? 1 : batched->envelope[2 * (mixer->frames - 1)];
     end_voice(mixer, batched);
     mixer->sounding_voices++;

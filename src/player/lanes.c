@@ -218,8 +218,8 @@ void atc_lanes_prime(atc_lanes *lanes, const atc_director *director, int32_t fra
 }
 
 // Copies the part's share of the frames into `out`. False if there was no sound in it.
-static bool gather_part(atc_part *part, atc_cursor_pool *pool, int64_t frame, int32_t frames,
-                        int64_t now, float *out) {
+static bool gather_part(atc_lane *lane, atc_part *part, atc_cursor_pool *pool, int64_t frame,
+                        int32_t frames, int64_t now, float *out) {
     const atc_block *block = &part->cursor.block;
     const int64_t end = atc_min64(frame + frames, part->to) + part->offset;
     bool sounded = false;
@@ -234,6 +234,7 @@ static bool gather_part(atc_part *part, atc_cursor_pool *pool, int64_t frame, in
             memcpy(out + 2 * (at - part->offset - frame), block->samples + 2 * (at - block->first),
                    (size_t)count * 2 * sizeof(float));
             sounded = true;
+            lane->faint = lane->faint || block->faint;
         }
         at += count;
     }
@@ -250,6 +251,7 @@ const float *atc_lane_read(atc_lane *lane, atc_cursor_pool *pool, int64_t frame,
     const atc_part *part = frame < body->to ? body : tail;
     const atc_block *block = &part->cursor.block;
     const int64_t at = frame + part->offset;
+    lane->faint = block->faint;
     // A part's last frames are gathered, which is where it gives its decoder back.
     if (frame >= part->from && frame + frames < part->to && at >= block->first &&
         at + frames <= block->end) {
@@ -260,9 +262,10 @@ const float *atc_lane_read(atc_lane *lane, atc_cursor_pool *pool, int64_t frame,
     if (!in_body && !in_tail) {
         return NULL;
     }
+    lane->faint = false;
     memset(scratch, 0, (size_t)frames * 2 * sizeof(float));
-    const bool body_sounded = in_body && gather_part(body, pool, frame, frames, now, scratch);
-    const bool tail_sounded = in_tail && gather_part(tail, pool, frame, frames, now, scratch);
+    const bool body_sounded = in_body && gather_part(lane, body, pool, frame, frames, now, scratch);
+    const bool tail_sounded = in_tail && gather_part(lane, tail, pool, frame, frames, now, scratch);
     return body_sounded || tail_sounded ? scratch : NULL;
 }
 

@@ -29,6 +29,7 @@ typedef struct atc_lane {
     atc_part parts[ATC_PART_COUNT];
     atc_filter_state filter;
     int32_t layer; // -1 in a stinger
+    bool faint;    // the last read may hold faint samples
 } atc_lane;
 
 // The lanes of one of the director's slots.

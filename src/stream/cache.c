@@ -219,19 +219,18 @@ void atc_cache_hold(atc_cache *cache, atc_allowance *allowance, atc_window *wind
     }
 }
 
-atc_page_state atc_cache_page(atc_cache *cache, const atc_window *window, int32_t page,
-                              const void **bytes) {
+atc_page atc_cache_page(atc_cache *cache, const atc_window *window, int32_t page) {
     if (page < window->first || page >= window->first + window->count) {
-        return ATC_PAGE_LATE;
+        return (atc_page){.state = ATC_PAGE_LATE};
     }
     const int32_t index = find_slot(cache, window->source, page);
     if (cache->offline) {
         (void)atc_loader_load(&cache->loader, index);
     }
-    const int state = atomic_load(&cache->loader.slots[index].state);
-    *bytes = atc_slot_bytes(&cache->loader, index);
+    atc_slot *slot = &cache->loader.slots[index];
+    const int state = atomic_load(&slot->state);
     if (state == ATC_SLOT_READY) {
-        return ATC_PAGE_READY;
+        return (atc_page){ATC_PAGE_READY, atc_slot_bytes(&cache->loader, index), slot->faint};
     }
-    return state == ATC_SLOT_FAILED ? ATC_PAGE_DAMAGED : ATC_PAGE_LATE;
+    return (atc_page){.state = state == ATC_SLOT_FAILED ? ATC_PAGE_DAMAGED : ATC_PAGE_LATE};
 }

@@ -60,8 +60,13 @@ typedef enum atc_page_state {
     ATC_PAGE_DAMAGED,
 } atc_page_state;
 
+typedef struct atc_page {
+    atc_page_state state;
+    const void *bytes; // when ready
+    bool faint;
+} atc_page;
+
 // A page of a window, valid while the window holds it. Offline, it is read now if need be.
-atc_page_state atc_cache_page(atc_cache *cache, const atc_window *window, int32_t page,
-                              const void **bytes);
+atc_page atc_cache_page(atc_cache *cache, const atc_window *window, int32_t page);
 
 #endif

@@ -36,8 +36,8 @@ atc_status atc_cursor_pool_init(atc_cursor_pool *pool, atc_arena *arena,
 void atc_cursor_open(atc_cursor *cursor, const atc_cursor_pool *pool, int32_t source) {
     *cursor = (atc_cursor){.source = source, .decoder_index = -1};
     if (source >= 0 && pool->sources[source]->kind == ATC_SOURCE_MEMORY) {
-        cursor->block =
-            (atc_block){pool->sources[source]->samples, 0, pool->sources[source]->frames};
+        const atc_source *whole = pool->sources[source];
+        cursor->block = (atc_block){whole->samples, 0, whole->frames, whole->faint};
     }
 }
 
@@ -72,30 +72,28 @@ bool atc_cursor_ready(atc_cursor *cursor, atc_cursor_pool *pool, int64_t from, i
     }
     const int32_t last = atc_source_page_of(source, to - 1);
     for (int32_t page = atc_source_page_of(source, from); page <= last; page++) {
-        const void *bytes = NULL;
-        if (atc_cache_page(&pool->cache, &cursor->window, page, &bytes) == ATC_PAGE_LATE) {
+        if (atc_cache_page(&pool->cache, &cursor->window, page).state == ATC_PAGE_LATE) {
             return false;
         }
     }
     return true;
 }
 
-static atc_page_state find_page(atc_cursor *cursor, atc_cursor_pool *pool, int64_t frame,
-                                int64_t now, const void **bytes) {
+static atc_page find_page(atc_cursor *cursor, atc_cursor_pool *pool, int64_t frame, int64_t now) {
     const atc_source *source = pool->sources[cursor->source];
     if (frame < atc_source_page_start(source, cursor->page) ||
         frame >= atc_source_page_start(source, cursor->page + 1)) {
         cursor->page = atc_source_page_of(source, frame);
     }
     if (!atc_source_streams(source)) {
-        *bytes = source->ops->resident_page(source, cursor->page);
-        return *bytes == NULL ? ATC_PAGE_DAMAGED : ATC_PAGE_READY;
+        const void *bytes = source->ops->resident_page(source, cursor->page);
+        return (atc_page){bytes == NULL ? ATC_PAGE_DAMAGED : ATC_PAGE_READY, bytes, true};
     }
     const atc_window *window = &cursor->window;
     if (cursor->page < window->first || cursor->page >= window->first + window->count) {
         atc_cursor_expect(cursor, pool, frame, frame + 1, now);
     }
-    return atc_cache_page(&pool->cache, window, cursor->page, bytes);
+    return atc_cache_page(&pool->cache, window, cursor->page);
 }
 
 static bool decode(atc_cursor *cursor, atc_cursor_pool *pool, const void *bytes, int64_t frame) {
@@ -111,23 +109,23 @@ static bool decode(atc_cursor *cursor, atc_cursor_pool *pool, const void *bytes,
     const atc_vorbis_block block =
         atc_vorbis_stream_read(cursor->decoder, pool->scratch, cursor->page, bytes, frame);
     pool->decoded_packets += (uint64_t)block.packets;
-    cursor->block = (atc_block){block.samples, frame, frame + block.frames};
+    cursor->block = (atc_block){block.samples, frame, frame + block.frames, false};
     return true;
 }
 
 bool atc_cursor_fetch(atc_cursor *cursor, atc_cursor_pool *pool, int64_t frame, int64_t now) {
     const atc_source *source = pool->sources[cursor->source];
-    const void *bytes = NULL;
-    const atc_page_state state = find_page(cursor, pool, frame, now, &bytes);
+    const atc_page page = find_page(cursor, pool, frame, now);
     cursor->block = (atc_block){0};
-    if (state == ATC_PAGE_LATE) {
+    if (page.state == ATC_PAGE_LATE) {
         return false;
     }
-    if (state == ATC_PAGE_READY && source->kind == ATC_SOURCE_VORBIS) {
-        return decode(cursor, pool, bytes, frame);
+    if (page.state == ATC_PAGE_READY && source->kind == ATC_SOURCE_VORBIS) {
+        return decode(cursor, pool, page.bytes, frame);
     }
     cursor->block = (atc_block){
-        .samples = state == ATC_PAGE_READY ? bytes : NULL,
+        .samples = page.bytes,
+        .faint = page.faint,
         .first = atc_source_page_start(source, cursor->page),
         .end = atc_source_page_start(source, cursor->page + 1),
     };

@@ -32,6 +32,7 @@ atc_status atc_cursor_pool_init(atc_cursor_pool *pool, atc_arena *arena,
 typedef struct atc_block {
     const float *samples;
     int64_t first, end;
+    bool faint; // see ATC_FAINT
 } atc_block;
 
 typedef struct atc_cursor {

@@ -1,6 +1,7 @@
 #include "stream/loader.h"
 
 #include "base/util.h"
+#include "dsp/mix.h"
 
 atc_status atc_loader_init(atc_loader *loader, atc_arena *arena, const atc_source *const *sources,
                            int32_t source_count, int32_t slot_count, int32_t reader_count) {
@@ -109,8 +110,13 @@ bool atc_loader_load(atc_loader *loader, int32_t slot) {
     if (!atomic_compare_exchange_strong(&claimed->state, &queued, ATC_SLOT_LOADING)) {
         return false;
     }
-    const atc_status status = read_page(loader, loader->sources[claimed->source], claimed->page,
-                                        atc_slot_bytes(loader, slot));
+    const atc_source *source = loader->sources[claimed->source];
+    void *bytes = atc_slot_bytes(loader, slot);
+    const atc_status status = read_page(loader, source, claimed->page, bytes);
+    const int64_t frames = atc_source_page_start(source, claimed->page + 1) -
+                           atc_source_page_start(source, claimed->page);
+    claimed->faint = status == ATC_OK && source->kind == ATC_SOURCE_PCM &&
+                     atc_has_faint_samples(bytes, 2 * frames);
     if (status != ATC_OK) {
         atc_loader_note_failure(loader, claimed->source, status);
     }

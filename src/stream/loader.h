@@ -18,6 +18,7 @@ typedef enum atc_slot_state {
 typedef struct atc_slot {
     _Atomic int state;
     int32_t source, page;
+    bool faint; // see ATC_FAINT
 
     // The cache's own.
     int32_t holders;

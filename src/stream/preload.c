@@ -1,6 +1,7 @@
 #include "stream/preload.h"
 
 #include "base/util.h"
+#include "dsp/mix.h"
 #include "vorbis/stream.h"
 
 #include <math.h>
@@ -36,7 +37,7 @@ static atc_source *allocate_source(atc_arena *arena, const atc_source *like, flo
 }
 
 static float clean(float sample) {
-    return isnormal(sample) || sample == 0 ? sample : 0;
+    return isfinite(sample) ? sample : 0;
 }
 
 static void copy_as_stereo(const atc_samples_def *def, float *out) {
@@ -81,14 +82,17 @@ atc_status atc_source_from_samples(atc_arena *arena, const atc_samples_def *def,
         like.frames = (2 * def->frames * sample_rate + own) / (2 * own);
     }
     float *samples = NULL;
-    *source = allocate_source(arena, &like, &samples);
-    if (*source == NULL) {
+    atc_source *copy = allocate_source(arena, &like, &samples);
+    if (copy == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
     if (resampler != NULL) {
-        return convert(arena->host, def, resampler, samples, like.frames);
+        ATC_TRY(convert(arena->host, def, resampler, samples, like.frames));
+    } else {
+        copy_as_stereo(def, samples);
     }
-    copy_as_stereo(def, samples);
+    copy->faint = atc_has_faint_samples(samples, 2 * like.frames);
+    *source = copy;
     return ATC_OK;
 }
 
@@ -154,7 +158,7 @@ atc_status atc_source_preload(atc_arena *arena, const atc_source *source, atc_cp
         return ATC_OK;
     }
     float *samples = NULL;
-    const atc_source *copy = allocate_source(arena, source, &samples);
+    atc_source *copy = allocate_source(arena, source, &samples);
     if (copy == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
@@ -169,6 +173,9 @@ atc_status atc_source_preload(atc_arena *arena, const atc_source *source, atc_cp
     }
     atc_arena_free(&work);
     if (status == ATC_OK) {
+        // Decoded Vorbis is never looked at for faint samples when it streams, so not here either.
+        copy->faint =
+            source->kind == ATC_SOURCE_PCM && atc_has_faint_samples(samples, 2 * source->frames);
         *loaded = copy;
     }
     return status;

@@ -6,7 +6,7 @@
 #include "dsp/resampler.h"
 #include "stream/source.h"
 
-// Copies a valid buffer as stereo at `sample_rate`, with anything not finite or subnormal made 0.
+// Copies a valid buffer as stereo at `sample_rate`, with anything not finite made 0.
 // `resampler` converts from the buffer's rate, and is null when there is nothing to convert.
 atc_status atc_source_from_samples(atc_arena *arena, const atc_samples_def *def,
                                    int32_t sample_rate, const atc_resampler *resampler,

@@ -21,7 +21,7 @@ typedef struct atc_source_ops {
     // A reader is an open file and a place in it. It serves every source of its `container`.
     atc_status (*open_reader)(const atc_source *source, void **reader);
     void (*close_reader)(const atc_source *source, void *reader);
-    // Fills `out`: ATC_PAGE_BYTES, aligned for floats. PCM is finite and has no subnormals. With
+    // Fills `out`: ATC_PAGE_BYTES, aligned for floats. PCM is finite. With
     // `hurry`, a codec whose seeks are inexact may seek instead of decoding a long way up to the
     // page. After a failure, which plays as a gap, the reader is closed.
     atc_status (*read_page)(const atc_source *source, void *reader, int32_t page, bool hurry,
@@ -43,6 +43,7 @@ struct atc_source {
     int32_t file_rate, file_channels; // before conversion
 
     const float *samples;                  // ATC_SOURCE_MEMORY
+    bool faint;                            // ATC_SOURCE_MEMORY: see ATC_FAINT
     const struct atc_vorbis_setup *vorbis; // ATC_SOURCE_VORBIS
     const int64_t *page_starts; // ATC_SOURCE_VORBIS: each page's first frame, rising from 0
 };

@@ -332,7 +332,7 @@ static void use_samples(const float *samples, int64_t frames) {
 
 TEST(samples_are_copied_once_as_clean_stereo) {
     static const float mono[] = {0.5F, NAN, -INFINITY, 1e-40F, -2};
-    static const float stereo[] = {0.5F, 0.5F, 0, 0, 0, 0, 0, 0, -2, -2};
+    static const float stereo[] = {0.5F, 0.5F, 0, 0, 0, 0, 1e-40F, 1e-40F, -2, -2};
     reset();
     use_samples(mono, 5);
     the.samples.channels = 1;

@@ -324,6 +324,22 @@ TEST(a_lane_is_filtered_before_it_is_scaled_and_forgets_its_past_at_no_gain) {
     assert_heard_exactly();
 }
 
+TEST(an_untouched_layer_keeps_even_its_subnormals) {
+    rig_loop("a", 1);
+    float *samples = rig_find("a")->samples;
+    for (int32_t i = 0; i < 2 * BAR; i++) {
+        samples[i] = ldexpf(samples[i], -i / 50);
+    }
+    for (rig.storage = RIG_MEMORY; rig.storage <= RIG_WAV; rig.storage++) {
+        rig_load();
+        rig_start();
+        rig_until(BAR);
+        for (int32_t i = 0; i < 2 * BAR; i++) {
+            assert_true(rig.out[i] == samples[i]);
+        }
+    }
+}
+
 TEST(decaying_and_silent_input_leaves_no_subnormal) {
     enum {
         LENGTH = 8 * BAR
@@ -331,9 +347,9 @@ TEST(decaying_and_silent_input_leaves_no_subnormal) {
     static const double cutoffs[] = {20, 300, 2000, 3000};
     rig_loop("a", .frames = LENGTH);
     float *samples = rig_find("a")->samples;
-    // Noise that dies away to the last of 24 bits, silence, a click, and silence again.
+    // Noise that dies away through the subnormals, silence, a click, and silence again.
     for (int32_t i = 0; i < 2 * LENGTH; i++) {
-        samples[i] = i < LENGTH / 4 ? ldexpf(samples[i], -i / 380) : 0;
+        samples[i] = i < LENGTH / 4 ? ldexpf(samples[i], -i / 50) : 0;
     }
     samples[LENGTH / 2] = 1;
     rig_curve("main", ATC_TARGET_CUTOFF, "x", 20, 3000);
@@ -341,6 +357,7 @@ TEST(decaying_and_silent_input_leaves_no_subnormal) {
     for (size_t i = 0; i < 4 * ATC_COUNT(cutoffs); i++) {
         rig_layer("main")->filter = i % 2 == 0 ? ATC_FILTER_LOWPASS : ATC_FILTER_HIGHPASS;
         rig.options.sample_rate = i / 2 % 2 == 0 ? RATE : 11025;
+        rig.storage = i % 3 == 0 ? RIG_WAV : RIG_MEMORY;
         rig_load();
         start_with("x", (float)(log(cutoffs[i / 4] / 20) / log(150)));
         rig_until(LENGTH - BEAT);
@@ -502,6 +519,7 @@ int main(void) {
         RIG_TEST(a_cutoff_follows_its_curve_in_a_ramp_that_ends),
         RIG_TEST(a_cutoff_above_half_the_rate_leaves_the_signal_nearly_alone),
         RIG_TEST(a_lane_is_filtered_before_it_is_scaled_and_forgets_its_past_at_no_gain),
+        RIG_TEST(an_untouched_layer_keeps_even_its_subnormals),
         RIG_TEST(decaying_and_silent_input_leaves_no_subnormal),
         RIG_TEST(a_continuous_parameter_moves_at_its_speeds_and_stops_on_its_target),
         RIG_TEST(a_gain_follows_a_seek_without_steps),
