@@ -1,8 +1,13 @@
 # The libraries that games link.
-include(GNUInstallDirs)
+if(ATTACCA_INSTALL)
+  include(GNUInstallDirs)
+endif()
 
 # Rises only if a released program would stop working, which we promise it will not.
 set(ATTACCA_SOVERSION 0)
+
+# Everything that gets installed.
+add_custom_target(attacca_product)
 
 # Defines attacca::<name> (shared) and attacca::<name>_static from the objects of some FLOORS.
 # PACKAGES is the attacca_require() group that they need.
@@ -27,6 +32,7 @@ function(attacca_library name)
 
   foreach(target ${shared} ${static})
     attacca_compile_settings(${target})
+    add_dependencies(attacca_product ${target})
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${LIBRARY_FILE})
     target_include_directories(${target} INTERFACE
       $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -43,12 +49,12 @@ function(attacca_library name)
 
   if(ATTACCA_INSTALL)
     attacca_install_library(${LIBRARY_FILE} "${LIBRARY_DESCRIPTION}"
-      ${ATTACCA_${LIBRARY_PACKAGES}_MODULES})
+      ${ATTACCA_${LIBRARY_PACKAGES}_LDFLAGS})
   endif()
 endfunction()
 
 # Each target has an export file of its own, so that a game needs only the packages of the one that
-# it links. The remaining arguments are pkg-config modules.
+# it links. The remaining arguments are the linker flags of its packages.
 function(attacca_install_library file description)
   foreach(target ${file}-shared ${file}-static)
     install(TARGETS ${target} EXPORT ${target})
@@ -59,10 +65,11 @@ function(attacca_install_library file description)
   # Relative paths let the installed tree move.
   cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR
     BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR} OUTPUT_VARIABLE libdir_to_includedir)
-  list(JOIN ARGN " " modules)
-  set(system_libraries "-lm")
+  # Not Requires.private: that would ask for every codec behind libsndfile, shared or not.
+  list(APPEND ARGN -lm)
+  list(JOIN ARGN " " private_libraries)
   if(ATTACCA_THREADS)
-    string(APPEND system_libraries " -pthread")
+    string(APPEND private_libraries " -pthread")
   endif()
   configure_file(${PROJECT_SOURCE_DIR}/cmake/library.pc.in ${file}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/${file}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -12,6 +12,7 @@ endfunction()
 file(GLOB main CONFIGURE_DEPENDS src/cli/main.c)
 if(main)
   attacca_executable(attacca $<TARGET_OBJECTS:attacca_objects_programs> attacca_floor_programs)
+  add_dependencies(attacca_product attacca)
 endif()
 
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)

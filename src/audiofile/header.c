@@ -1,5 +1,7 @@
 #include "audiofile/header.h"
 
+#include "base/util.h"
+
 enum {
     HEAD_BYTES = 192, // reaches the end of an MP3's encoder tag
     XING_FRAMES = 1,
@@ -77,4 +79,22 @@ atc_audio_header atc_audio_header_read(atc_audio_input *input) {
     }
     // The size leaves out the first 8 bytes, but some programs count them or drop the last pad.
     return (atc_audio_header){.cut_short = promised < UNKNOWN_SIZE && promised > bytes};
+}
+
+void atc_audio_header_mend(atc_audio_input *input) {
+    unsigned char chunk[8];
+    if (atc_audio_input_read(input, 0, chunk, 4) != 4 || memcmp(chunk, "RF64", 4) != 0) {
+        return;
+    }
+    int64_t offset = 12;
+    while (input->patch_count + 4 <= ATC_COUNT(input->patches) &&
+           atc_audio_input_read(input, offset, chunk, 8) == 8 && chunk[0] != 0 &&
+           memcmp(chunk, "data", 4) != 0) {
+        const uint64_t size = little_endian(chunk + 4);
+        for (uint32_t i = 0; size % 2 != 0 && i < 4; i++) {
+            input->patches[input->patch_count].offset = offset + 4 + i;
+            input->patches[input->patch_count++].value = (unsigned char)((size + 1) >> (8 * i));
+        }
+        offset += (int64_t)(8 + size + size % 2);
+    }
 }

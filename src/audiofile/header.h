@@ -13,4 +13,8 @@ typedef struct atc_audio_header {
 
 atc_audio_header atc_audio_header_read(atc_audio_input *input);
 
+// libsndfile loses its way at the pad byte after an odd-sized RF64 chunk. This patches such sizes
+// to include it.
+void atc_audio_header_mend(atc_audio_input *input);
+
 #endif

@@ -47,8 +47,7 @@ static sf_count_t virtual_seek(sf_count_t offset, int whence, void *context) {
     atc_audio_input *input = context;
     int64_t origin = whence == SEEK_CUR ? input->position : 0;
     if (whence == SEEK_END) {
-        // No size at all would mean a pipe, which the decoder cannot count either.
-        origin = input->hide_size && offset == 0 ? 1 : (int64_t)input->file.size;
+        origin = (int64_t)input->file.size * (input->overstate_size && offset == 0 ? 64 : 1);
     }
     if (offset < -origin || offset > ATC_NEVER - origin) {
         return -1;
@@ -60,6 +59,12 @@ static sf_count_t virtual_seek(sf_count_t offset, int whence, void *context) {
 static sf_count_t virtual_read(void *out, sf_count_t size, void *context) {
     atc_audio_input *input = context;
     const int64_t done = atc_audio_input_read(input, input->position, out, size);
+    for (size_t i = 0; i < input->patch_count; i++) {
+        const int64_t at = input->patches[i].offset - input->position;
+        if (at >= 0 && at < done) {
+            ((unsigned char *)out)[at] = input->patches[i].value;
+        }
+    }
     input->position += done;
     return done;
 }

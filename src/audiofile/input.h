@@ -10,7 +10,17 @@
 typedef struct atc_audio_input {
     atc_file file;
     atc_status status; // the first failed read, which libsndfile would take for the file's end
-    bool hide_size;    // from the MP3 decoder, which then counts frames instead of guessing
+
+    // The MP3 decoder guesses an unstated length from the size and the first frame's bit rate, and
+    // libsndfile stops there. This makes every guess too long.
+    bool overstate_size;
+
+    // Bytes that libsndfile sees in place of the file's.
+    struct {
+        int64_t offset;
+        unsigned char value;
+    } patches[64];
+    size_t patch_count;
 
     bool opening;
     int64_t position;

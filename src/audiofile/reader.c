@@ -5,8 +5,6 @@
 #include "base/memory.h"
 #include "base/util.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdio.h>
 
 enum {
@@ -26,9 +24,14 @@ struct atc_audiofile {
     atc_audio_input input;
 };
 
+// By the bits: a thread that treats subnormals as zero could not find them by comparing.
 void atc_clean_samples(float *samples, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
-        samples[i] = fabsf(samples[i]) <= FLT_MAX ? samples[i] : 0;
+        uint32_t bits = 0;
+        memcpy(&bits, &samples[i], sizeof bits);
+        const uint32_t size = bits & 0x7FFFFFFFU;
+        bits = (size >= 0x00800000U && size < 0x7F800000U) || size == 0 ? bits : 0;
+        memcpy(&samples[i], &bits, sizeof bits);
     }
 }
 
@@ -55,7 +58,8 @@ static atc_status open_input(const atc_host *host, const char *path, atc_audiofi
     file->host = host;
     ATC_TRY(atc_file_open(host, path, &file->input.file));
     file->header = atc_audio_header_read(&file->input);
-    file->input.hide_size = file->header.mp3 && !file->header.mp3_length;
+    file->input.overstate_size = file->header.mp3 && !file->header.mp3_length;
+    atc_audio_header_mend(&file->input);
     return file->input.status;
 }
 
@@ -116,7 +120,7 @@ static bool has_last_frame(atc_audiofile *file) {
 static atc_status measure(atc_audiofile *file) {
     atc_audiofile_info *info = &file->info;
     const int container = file->stated.format & SF_FORMAT_TYPEMASK;
-    const bool unknown = file->stated.frames == SF_COUNT_MAX;
+    const bool unknown = file->stated.frames == SF_COUNT_MAX || file->input.overstate_size;
     info->frames = file->stated.frames;
     info->truncated = file->header.cut_short && !file->header.mp3;
     if (unknown || (file->header.mp3 && file->header.cut_short) ||
@@ -192,7 +196,10 @@ static atc_status move_to(atc_audiofile *file, int64_t frame, bool hurry) {
         ATC_TRY(restart(file));
     }
     const int32_t rate = file->info.sample_rate;
-    if (hurry && !file->info.exact_seeks && frame - file->position > HURRY_SECONDS * rate) {
+    // libsndfile's Vorbis seeks can land on the wrong frame, and late is better than off the beat.
+    const bool may_jump = hurry && !file->info.exact_seeks &&
+                          (file->stated.format & SF_FORMAT_SUBMASK) != SF_FORMAT_VORBIS;
+    if (may_jump && frame - file->position > (int64_t)HURRY_SECONDS * rate) {
         // Landing early gives the decoder time to settle.
         file->approximate = true;
         if (!seek(file, frame - rate / 4)) {

@@ -1,0 +1,58 @@
+# Short commands over CMake. Each installs the packages that it lacks; docs/building.md has more.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+SETUP ?= scripts/setup
+
+MAKEFLAGS += --no-print-directory
+configure = cmake -S . -B "$(BUILD)" --log-level=NOTICE $(CMAKE_FLAGS)
+compile = cmake --build "$(BUILD)" --parallel $(JOBS) --target
+c_folders = $(wildcard include src tests bench fuzz examples demo)
+c_files = find $(c_folders) -name '*.[ch]'
+
+.PHONY: all demo test bench install format lint clean
+.NOTPARALLEL:
+
+all:
+	@$(SETUP) build
+	@$(configure)
+	@$(compile) attacca_product
+
+demo: all
+	@$(compile) attacca_demo
+	$(BUILD)/attacca play $(BUILD)/demo/demo.mmusic --script $(BUILD)/demo/demo.script \
+		--fallback $(BUILD)/demo/demo.wav
+
+test:
+	@$(SETUP) test
+	@$(configure)
+	@$(compile) all attacca_check_floors
+	@ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error
+	@if grep '^\[  SKIPPED \] [a-z]' "$(BUILD)/Testing/Temporary/LastTest.log"; then \
+		echo "Those tests were skipped: see \"Test data\" in docs/building.md."; fi
+
+bench:
+	@$(SETUP) bench
+	@$(configure)
+	@$(compile) attacca_benchmarks
+	@for source in $(wildcard bench/bench_*.c); do "$(BUILD)/$${source%.c}" || exit; done
+
+install: all
+	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+
+format:
+	@$(SETUP) lint
+	$(c_files) | xargs clang-format -i
+
+# The largest files go first, so that no core waits at the end.
+lint:
+	@$(SETUP) lint test bench
+	@$(configure)
+	$(c_files) | xargs clang-format --dry-run --Werror
+	$(c_files) | grep '\.c$$' | xargs ls -S | xargs -P $(JOBS) -n 1 \
+		clang-tidy -p "$(BUILD)" --quiet --extra-arg=-fno-caret-diagnostics
+
+clean:
+	rm -rf "$(BUILD)"

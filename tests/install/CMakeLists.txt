@@ -1,0 +1,36 @@
+# A game's project. It takes Attacca from the git URL in GAME_FETCH, or else from find_package.
+cmake_minimum_required(VERSION 3.21)
+project(game LANGUAGES C)
+
+function(describe_settings result)
+  get_directory_property(options COMPILE_OPTIONS)
+  get_directory_property(definitions COMPILE_DEFINITIONS)
+  set(${result} "${options} ${definitions} $CACHE{CMAKE_BUILD_TYPE} $CACHE{CMAKE_C_FLAGS}
+    $CACHE{BUILD_SHARED_LIBS} $CACHE{BUILD_TESTING} $CACHE{CMAKE_EXPORT_COMPILE_COMMANDS}
+    $CACHE{CMAKE_INSTALL_PREFIX} $CACHE{CMAKE_INSTALL_LIBDIR}" PARENT_SCOPE)
+endfunction()
+
+describe_settings(before)
+if(GAME_FETCH)
+  include(FetchContent)
+  FetchContent_Declare(attacca GIT_REPOSITORY ${GAME_FETCH} GIT_TAG ${GAME_COMMIT})
+  FetchContent_MakeAvailable(attacca)
+else()
+  find_package(attacca 0.1 REQUIRED)
+endif()
+describe_settings(after)
+if(NOT before STREQUAL after OR TARGET attacca OR TARGET attacca_tests)
+  message(FATAL_ERROR "Attacca brought more than its libraries: [${before}] became [${after}]")
+endif()
+
+if(NOT ATTACCA_RUNTIME_ONLY)
+  find_package(SDL2 REQUIRED)
+endif()
+foreach(suffix "" _static)
+  add_executable(version${suffix} version.c)
+  target_link_libraries(version${suffix} PRIVATE attacca::runtime${suffix})
+  if(NOT ATTACCA_RUNTIME_ONLY)
+    add_executable(game_loop${suffix} game_loop.c)
+    target_link_libraries(game_loop${suffix} PRIVATE attacca::attacca${suffix} SDL2::SDL2)
+  endif()
+endforeach()
