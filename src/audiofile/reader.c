@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/util.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdio.h>
 
 enum {
@@ -24,14 +26,9 @@ struct atc_audiofile {
     atc_audio_input input;
 };
 
-// By the bits: a thread that treats subnormals as zero could not find them by comparing.
 void atc_clean_samples(float *samples, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
-        uint32_t bits = 0;
-        memcpy(&bits, &samples[i], sizeof bits);
-        const uint32_t size = bits & 0x7FFFFFFFU;
-        bits = (size >= 0x00800000U && size < 0x7F800000U) || size == 0 ? bits : 0;
-        memcpy(&samples[i], &bits, sizeof bits);
+        samples[i] = fabsf(samples[i]) <= FLT_MAX ? samples[i] : 0;
     }
 }
 

@@ -165,11 +165,11 @@ TEST(every_kind_of_wav_gives_one_signal) {
     }
 }
 
-TEST(samples_that_would_harm_the_mixer_become_zero) {
-    const float mono[] = {NAN, 3.5F, INFINITY, -INFINITY, FLT_MIN / 2, -FLT_MIN, -1e-42F};
-    const float expected[] = {0, 0, 3.5F, 3.5F, 0, 0, 0, 0, 0, 0, -FLT_MIN, -FLT_MIN, 0, 0};
+TEST(only_samples_that_are_not_finite_become_zero) {
+    const float mono[] = {NAN, 3.5F, INFINITY, -INFINITY, -FLT_MIN / 2};
+    const float expected[] = {0, 0, 3.5F, 3.5F, 0, 0, 0, 0, mono[4], mono[4]};
     loaded file;
-    load(&file, write_audio_as("odd", mono, 7, 48000, 1, SF_FORMAT_WAV | SF_FORMAT_FLOAT));
+    load(&file, write_audio_as("odd", mono, 5, 48000, 1, SF_FORMAT_WAV | SF_FORMAT_FLOAT));
     assert_memory_equal(file.samples, expected, sizeof expected);
     unload(&file);
 }
@@ -495,7 +495,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(public_wav_files_load_or_give_their_channel_count),
         cmocka_unit_test(every_kind_of_wav_gives_one_signal),
-        cmocka_unit_test(samples_that_would_harm_the_mixer_become_zero),
+        cmocka_unit_test(only_samples_that_are_not_finite_become_zero),
         cmocka_unit_test(vorbis_has_exactly_its_length),
         cmocka_unit_test(every_format_keeps_length_and_offset),
         cmocka_unit_test(an_mp3_warns_only_without_its_tag),
