@@ -61,13 +61,15 @@ static uint64_t pass_fixed(atc_archive *archive, uint64_t bits, size_t bytes) {
     return passed;
 }
 
-void atc_archive_float(atc_archive *archive, float *value) {
+void atc_archive_float(atc_archive *archive, float *value, float low, float high) {
     uint32_t bits = 0;
     memcpy(&bits, value, sizeof bits);
     bits = (uint32_t)pass_fixed(archive, bits, sizeof bits);
     memcpy(value, &bits, sizeof bits);
     atc_archive_require(archive, isfinite(*value));
-    *value = archive->failed ? 0 : *value;
+    if (atc_archive_reading(archive)) {
+        *value = fminf(fmaxf(archive->failed ? 0 : *value, low), high);
+    }
 }
 
 void atc_archive_double(atc_archive *archive, double *value) {

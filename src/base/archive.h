@@ -40,8 +40,9 @@ void atc_archive_bool(atc_archive *archive, bool *value);
 // For enums and counts: returns the value written or read, from 0 to `high`.
 int32_t atc_archive_small(atc_archive *archive, int32_t value, int32_t high);
 
-// IEEE bits, little-endian. Reading one that is not finite fails and gives 0.
-void atc_archive_float(atc_archive *archive, float *value);
+// IEEE bits, little-endian. Reading one that is not finite fails and gives 0, and a float that is
+// read is held to its range.
+void atc_archive_float(atc_archive *archive, float *value, float low, float high);
 void atc_archive_double(atc_archive *archive, double *value);
 
 // Ends in a zero byte. What is read points into the archive.

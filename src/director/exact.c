@@ -3,8 +3,6 @@
 #include "director/internal.h"
 #include "director/memory.h"
 
-#include <math.h>
-
 // Frames are stored as distances from `now`, which keeps them short. 0 stands for ATC_NEVER.
 static void pass_frame(atc_archive *archive, int64_t *frame, int64_t now) {
     int64_t stored = *frame == ATC_NEVER ? 0 : *frame - now + (*frame >= now ? 1 : 0);
@@ -44,30 +42,30 @@ static void pass_retry(atc_archive *archive, atc_retry *retry, int64_t now) {
     }
 }
 
-void atc_archive_ramp(atc_archive *archive, atc_ramp *ramp, int64_t now) {
+void atc_archive_ramp(atc_archive *archive, atc_ramp *ramp, int64_t now, float highest) {
     atc_ramp passed = *ramp;
     const int32_t left =
         atc_archive_small(archive, (int32_t)atc_max64(ramp->end - now, 0), ATC_MAX_FADE_FRAMES);
-    atc_archive_float(archive, &passed.to);
+    atc_archive_float(archive, &passed.to, 0, highest);
     if (left == 0) {
         *ramp = atc_ramp_holding(passed.to);
         return;
     }
     const int32_t done =
         atc_archive_small(archive, (int32_t)(now - ramp->start), ATC_MAX_FADE_FRAMES);
-    atc_archive_float(archive, &passed.from);
+    atc_archive_float(archive, &passed.from, 0, highest);
     *ramp = atc_ramp_holding(passed.from);
     atc_ramp_retarget(ramp, atc_max64(now - done, 0), passed.to, done + left);
 }
 
-static void pass_level(atc_archive *archive, atc_level *level, int64_t now) {
-    atc_archive_ramp(archive, &level->ramp, now);
+static void pass_level(atc_archive *archive, atc_level *level, int64_t now, float highest) {
+    atc_archive_ramp(archive, &level->ramp, now, highest);
     atc_archive_bool(archive, &level->waiting);
     if (!level->waiting) {
         level->target = level->ramp.to;
         return;
     }
-    atc_archive_float(archive, &level->target);
+    atc_archive_float(archive, &level->target, 0, highest);
     level->quantum = pass_quantum(archive, level->quantum, &level->every);
     atc_archive_double(archive, &level->fade_beats);
     atc_archive_require(archive, level->fade_beats <= ATC_MAX_FADE_BEATS);
@@ -79,18 +77,15 @@ static void pass_levels(atc_archive *archive, atc_director *director) {
     atc_levels *levels = &director->levels;
     for (int32_t i = 0; i < director->plan->layer_count; i++) {
         atc_layer_levels *layer = &levels->layers[i];
-        pass_level(archive, &layer->curves, director->now);
-        pass_level(archive, &layer->manual, director->now);
+        pass_level(archive, &layer->curves, director->now, ATC_MAX_CURVE_GAIN);
+        pass_level(archive, &layer->manual, director->now, ATC_MAX_GAIN);
         if (director->plan->layers[i].filter != ATC_FILTER_NONE) {
-            atc_archive_ramp(archive, &layer->cutoff_ramp, director->now);
-            atc_archive_float(archive, &layer->cutoff);
-            atc_archive_require(archive, fabsf(layer->cutoff) < highest_log_cutoff &&
-                                             fabsf(layer->cutoff_ramp.from) < highest_log_cutoff &&
-                                             fabsf(layer->cutoff_ramp.to) < highest_log_cutoff);
+            atc_archive_ramp(archive, &layer->cutoff_ramp, director->now, highest_log_cutoff);
+            atc_archive_float(archive, &layer->cutoff, 0, highest_log_cutoff);
         }
     }
     atc_archive_bool(archive, &levels->cutoffs_moving);
-    atc_archive_ramp(archive, &levels->duck, director->now);
+    atc_archive_ramp(archive, &levels->duck, director->now, 1);
     levels->duck_release = atc_archive_small(archive, levels->duck_release, ATC_MAX_FADE_FRAMES);
 }
 

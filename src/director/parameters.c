@@ -153,7 +153,7 @@ float atc_curve_gain(const atc_parameters *parameters, const atc_plan_layer *lay
             gain *= atc_gain_from_db(evaluate(parameters, &layer->curves[i]));
         }
     }
-    return gain < quietest ? 0.0F : (float)atc_clamp(gain, 0, 1 / quietest);
+    return gain < quietest ? 0.0F : (float)atc_clamp(gain, 0, ATC_MAX_CURVE_GAIN);
 }
 
 float atc_curve_cutoff(const atc_parameters *parameters, const atc_plan_layer *layer) {

@@ -4,6 +4,9 @@
 
 #include "plan/plan.h"
 
+// However many curves of a layer multiply: +72 dB.
+#define ATC_MAX_CURVE_GAIN 4096
+
 typedef struct atc_parameter {
     double value;
     float target;

@@ -8,7 +8,7 @@ static atc_status compile_header(atc_compiler *compiler) {
     ATC_TRY(atc_check_optional(compiler, NULL, "sampleRate", def->sample_rate, 0,
                                &atc_range_sample_rate));
     ATC_TRY(atc_check_optional(compiler, NULL, "tempo", def->tempo, 0, &atc_range_tempo));
-    ATC_TRY(atc_check_signature(compiler, NULL, def->numerator, def->denominator));
+    ATC_TRY(atc_check_time_signature(compiler, NULL, def->numerator, def->denominator));
     plan->sample_rate = def->sample_rate;
     atc_names *names = NULL;
     ATC_NEW(&compiler->music->arena, names, 3);

@@ -158,8 +158,8 @@ atc_status atc_compile_rules(atc_compiler *compiler);
 atc_status atc_finish_sources(atc_compiler *compiler, const atc_music_options *options);
 
 // The parts of a section.
-atc_status atc_check_signature(atc_compiler *compiler, const atc_place *parent, int32_t numerator,
-                               int32_t denominator);
+atc_status atc_check_time_signature(atc_compiler *compiler, const atc_place *parent,
+                                    int32_t numerator, int32_t denominator);
 atc_status atc_draft_maps(atc_compiler *compiler, atc_draft *draft);
 atc_status atc_draft_stems(atc_compiler *compiler, atc_draft *draft);
 atc_status atc_draft_markers(atc_compiler *compiler, atc_draft *draft);

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-atc_status atc_check_signature(atc_compiler *compiler, const atc_place *parent, int32_t numerator,
-                               int32_t denominator) {
+atc_status atc_check_time_signature(atc_compiler *compiler, const atc_place *parent,
+                                    int32_t numerator, int32_t denominator) {
     ATC_TRY(atc_check_range(&compiler->reporter, ATC_ITEM(parent, "timeSignature", 0), numerator,
                             &atc_range_numerator));
     const atc_place *place = ATC_ITEM(parent, "timeSignature", 1);
@@ -80,7 +80,7 @@ static atc_status draft_meters(atc_compiler *compiler, atc_draft *draft) {
     atc_meter_point first = atc_meter_point_defaults();
     first.numerator = has_own_signature(def) ? def->numerator : compiler->def.numerator;
     first.denominator = has_own_signature(def) ? def->denominator : compiler->def.denominator;
-    ATC_TRY(atc_check_signature(compiler, &draft->place, first.numerator, first.denominator));
+    ATC_TRY(atc_check_time_signature(compiler, &draft->place, first.numerator, first.denominator));
 
     const atc_meter_point *points = NULL;
     atc_ranked *order = NULL;
@@ -91,7 +91,8 @@ static atc_status draft_meters(atc_compiler *compiler, atc_draft *draft) {
     for (int32_t i = 0; i < count; i++) {
         const atc_place *place = ATC_ITEM(map, NULL, i);
         ATC_TRY(atc_check_number(compiler, place, "bar", points[i].bar, &atc_range_bars));
-        ATC_TRY(atc_check_signature(compiler, place, points[i].numerator, points[i].denominator));
+        ATC_TRY(
+            atc_check_time_signature(compiler, place, points[i].numerator, points[i].denominator));
         order[i] = (atc_ranked){points[i].bar, i};
     }
     ATC_TRY(sort_map(compiler, map, "bar", order, count));

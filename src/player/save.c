@@ -14,6 +14,7 @@ enum {
     SAVE_PATIENCE_POLLS = 500,
 };
 
+static const float loudest = 1e6F;
 static const char magic[4] = {'A', 'T', 'C', 'S'};
 
 static uint64_t checksum(const uint8_t *bytes, size_t size) {
@@ -61,8 +62,8 @@ static void pass_filter(atc_archive *archive, atc_filter_state *state) {
     bool ringing = !atc_filter_at_rest(state);
     atc_archive_bool(archive, &ringing);
     for (int32_t side = 0; ringing && side < 2; side++) {
-        atc_archive_float(archive, &state->band[side]);
-        atc_archive_float(archive, &state->low[side]);
+        atc_archive_float(archive, &state->band[side], -loudest, loudest);
+        atc_archive_float(archive, &state->low[side], -loudest, loudest);
     }
 }
 
@@ -72,7 +73,7 @@ static void pass_lanes(atc_archive *archive, atc_deck *deck) {
     deck->review_at = 0;
     for (uint64_t rest = lanes->open; rest != 0;) {
         atc_voice_lanes *voice = &lanes->voices[atc_take_bit(&rest)];
-        atc_archive_float(archive, &voice->last_gain);
+        atc_archive_float(archive, &voice->last_gain, 0, 2);
         for (int32_t i = 0; i < voice->count; i++) {
             pass_filter(archive, &voice->lanes[i].filter);
         }
@@ -88,14 +89,14 @@ static void pass_output(atc_archive *archive, const atc_converter *converter, at
     const int64_t frame = state->converter_frame;
     const int64_t now = frame == 0 ? 0 : atc_converter_mixed_by(converter, frame);
     state->output.mix_frame = now;
-    atc_archive_ramp(archive, &state->output.volume, now);
-    atc_archive_ramp(archive, &state->output.presence, now);
+    atc_archive_ramp(archive, &state->output.volume, now, ATC_MAX_GAIN);
+    atc_archive_ramp(archive, &state->output.presence, now, 1);
     state->window_frames = atc_converter_frames_kept(converter, frame, now);
 }
 
 static void pass_window(atc_archive *archive, float *window, int32_t frames) {
     for (int32_t i = 0; i < 2 * frames; i++) {
-        atc_archive_float(archive, &window[i]);
+        atc_archive_float(archive, &window[i], -loudest, loudest);
     }
 }
 
@@ -121,7 +122,7 @@ void atc_player_write_state(atc_player *player, atc_archive *archive) {
     atc_archive_bits(archive, &hash);
     atc_archive_int64(archive, &director->now, 0, ATC_MAX_CLOCK);
     atc_archive_bool(archive, &state.output.paused);
-    atc_archive_float(archive, &state.output.volume.to);
+    atc_archive_float(archive, &state.output.volume.to, 0, ATC_MAX_GAIN);
     atc_write_memory(archive, director);
     atc_write_place(archive, director);
     atc_write_request(archive, director);
@@ -227,8 +228,8 @@ static atc_status read_state(atc_archive *archive, const atc_player *player, atc
     atc_archive_bits(archive, &hash);
     atc_archive_int64(archive, &deck->director.now, 0, ATC_MAX_CLOCK);
     atc_archive_bool(archive, &output->paused);
-    atc_archive_float(archive, &volume);
-    output->volume = atc_ramp_holding((float)atc_clamp(volume, 0, ATC_MAX_GAIN));
+    atc_archive_float(archive, &volume, 0, ATC_MAX_GAIN);
+    output->volume = atc_ramp_holding(volume);
     output->presence = atc_ramp_holding(output->paused ? 0.0F : 1.0F);
     atc_read_memory(archive, &deck->director);
     if (hash == circumstances(player, deck)) {

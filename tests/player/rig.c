@@ -214,9 +214,9 @@ void rig_check_audio(double tolerance, const char *file, int line) {
 }
 
 static int describe(const atc_event *event, char *text) {
-    static const char *const types[] = {"section", "bar",       "beat",      "marker",
-                                        "stinger", "scheduled", "cancelled", "missed",
-                                        "stopped", "finished",  "deferred",  "skipped"};
+    static const char *const types[] = {"section",   "bar",       "beat",    "marker",  "stinger",
+                                        "scheduled", "cancelled", "missed",  "stopped", "finished",
+                                        "deferred",  "skipped",   "reloaded"};
     char detail[48] = "";
     if (event->type == ATC_EVENT_BAR) {
         (void)snprintf(detail, sizeof detail, " %d", event->bar);
@@ -224,7 +224,7 @@ static int describe(const atc_event *event, char *text) {
         (void)snprintf(detail, sizeof detail, " %d.%d", event->bar, event->beat);
     } else if (event->type == ATC_EVENT_SCHEDULED) {
         (void)snprintf(detail, sizeof detail, " %.20s@%" PRId64, event->name, event->at);
-    } else if (event->type != ATC_EVENT_STOPPED && event->type != ATC_EVENT_FINISHED) {
+    } else if (event->name[0] != 0) {
         (void)snprintf(detail, sizeof detail, " %.20s", event->name);
     }
     assert_in_range(event->type, 0, ATC_COUNT(types) - 1);

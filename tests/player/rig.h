@@ -116,10 +116,11 @@ int32_t rig_beat_frame(double beat, double tempo, int32_t denominator);
 
 // ---- Playing
 
-void rig_load(void);   // creates the music
-void rig_create(void); // a new player with an empty recording, and the music if there is none
-void rig_start(void);  // the same, playing
-void rig_unload(void); // closes the player and the music, and keeps the score
+atc_music *rig_build(void); // the score as it is now, for the caller to close
+void rig_load(void);        // creates the music
+void rig_create(void);      // a new player with an empty recording, and the music if there is none
+void rig_start(void);       // the same, playing
+void rig_unload(void);      // closes the player and the music, and keeps the score
 
 // Renders up to an output frame, pumping before each block and polling after it.
 void rig_until(int64_t frame);

@@ -280,8 +280,8 @@ static void attach_clip(int32_t index) {
         in_memory ? &clip->audio : NULL;
 }
 
-void rig_load(void) {
-    rig_unload();
+atc_music *rig_build(void) {
+    atc_music *music = NULL;
     for (int32_t i = 0; i < score.clip_count; i++) {
         attach_clip(i);
     }
@@ -290,8 +290,14 @@ void rig_load(void) {
     options.preload = rig.preload;
     options.cpu = rig.options.cpu;
     rig.host.diagnostic_count = 0;
-    if (atc_music_create(&rig.def, &options, &rig.music) != ATC_OK) {
+    if (atc_music_create(&rig.def, &options, &music) != ATC_OK) {
         fail_msg("the score is refused: %s: %s", rig.host.diagnostics[0].place,
                  rig.host.diagnostics[0].message);
     }
+    return music;
+}
+
+void rig_load(void) {
+    rig_unload();
+    rig.music = rig_build();
 }
