@@ -288,6 +288,21 @@ TEST(a_newer_format_is_refused_by_name) {
     expect_diagnostic(&rig.host, "state-newer");
 }
 
+static void play_a_little(void) {
+    blob again;
+    for (int32_t step = 0; step < 3; step++) {
+        float out[2 * 700];
+        atc_event event;
+        atc_player_render(rig.player, out, 700);
+        assert_true(isfinite(audio_rms(out, 700)));
+        while (atc_player_poll(rig.player, &event)) {
+        }
+        (void)rig_position();
+        assert_ok(random_command(rig.player));
+        assert_ok(atc_player_save(rig.player, again.bytes, sizeof again.bytes, &again.size));
+    }
+}
+
 // Save games get edited. Whatever is accepted must play without a fault, and save again.
 TEST(edited_bytes_under_a_right_checksum_are_refused_or_safe) {
     const char *asked = getenv("ATTACCA_TEST_SCORES");
@@ -308,17 +323,8 @@ TEST(edited_bytes_under_a_right_checksum_are_refused_or_safe) {
             const bool ok = atc_player_restore(rig.player, forged.bytes, forged.size) == ATC_OK;
             accepted += ok ? 1 : 0;
             refused += ok ? 0 : 1;
-            for (int32_t step = 0; ok && step < 3; step++) {
-                float out[2 * 700];
-                atc_event event;
-                atc_player_render(rig.player, out, 700);
-                assert_true(isfinite(audio_rms(out, 700)));
-                while (atc_player_poll(rig.player, &event)) {
-                }
-                (void)rig_position();
-                assert_ok(random_command(rig.player));
-                assert_ok(
-                    atc_player_save(rig.player, forged.bytes, sizeof forged.bytes, &forged.size));
+            if (ok) {
+                play_a_little();
             }
         }
     }
