@@ -1,0 +1,1 @@
+#include "dsp/rows_kernels.h"
