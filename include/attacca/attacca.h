@@ -5,6 +5,7 @@
 #include "attacca/base.h"
 #include "attacca/definition.h"
 #include "attacca/instrument.h"
+#include "attacca/midi.h"
 #include "attacca/music.h"
 #include "attacca/player.h"
 #include "attacca/sampler.h"
