@@ -7,5 +7,6 @@
 extern const atc_command atc_command_play;
 extern const atc_command atc_command_render;
 extern const atc_command atc_command_info;
+extern const atc_command atc_command_check;
 
 #endif

@@ -5,11 +5,17 @@
 
 #include <strings.h>
 
+static atc_status check_music(const atc_piece_request *request, const atc_check_options *options,
+                              atc_findings *findings) {
+    return atc_check_file(request->path, request->cpu, options, findings);
+}
+
 static const atc_file_kind music_kind = {
     .suffixes = (const char *const[]){".mmusic", ".mfmusic", ".mpack", NULL},
     .describe = atc_music_describe,
     .open_offline = atc_music_open_offline,
     .open_live = atc_music_open_live,
+    .check = check_music,
 };
 
 static const atc_file_kind *const kinds[] = {

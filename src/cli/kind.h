@@ -4,6 +4,7 @@
 #define ATC_CLI_KIND_H
 
 #include "attacca/player.h"
+#include "check/check.h"
 #include "cli/screen.h"
 
 // Offline, audio is made in chunks of this many frames, whatever the block size.
@@ -61,6 +62,10 @@ typedef struct atc_file_kind {
     atc_status (*describe)(const atc_piece_request *request, bool json);
     atc_status (*open_offline)(const atc_piece_request *request, atc_offline_piece **piece);
     atc_status (*open_live)(const atc_piece_request *request, atc_live_piece **piece);
+    // Null if the kind has no checks. The request's host is the findings', so what a reader reports
+    // to it becomes a problem. Fails, and says nothing, only if the check could not be done.
+    atc_status (*check)(const atc_piece_request *request, const atc_check_options *options,
+                        atc_findings *findings);
 } atc_file_kind;
 
 // Never null: a file with an unknown suffix is tried as music.

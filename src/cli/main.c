@@ -8,6 +8,7 @@ static const atc_command *const commands[] = {
     &atc_command_play,
     &atc_command_render,
     &atc_command_info,
+    &atc_command_check,
 };
 
 static void print_usage(FILE *stream) {

@@ -1,0 +1,102 @@
+// Rules that never take the music anywhere, and why.
+#include "check/graph.h"
+
+static atc_verdict judge_condition(atc_solver *solver, void *context) {
+    return atc_condition_in_ranges(solver, &solver->plan->rules[*(const int32_t *)context]);
+}
+
+static atc_problem about_rule(const atc_graph *graph, int32_t rule, const char *id,
+                              const char *remedy) {
+    atc_problem problem = atc_problem_of(id, remedy);
+    problem.rule = rule;
+    problem.to = atc_max32(graph->plan->rules[rule].to, -1);
+    return problem;
+}
+
+typedef struct overlap {
+    int32_t first, second;
+} overlap;
+
+static atc_verdict judge_overlap(atc_solver *solver, void *context) {
+    const overlap *rules = context;
+    const atc_verdict first = atc_condition_in_ranges(solver, &solver->plan->rules[rules->first]);
+    return first.truth == ATC_YES
+               ? atc_condition_in_ranges(solver, &solver->plan->rules[rules->second])
+               : first;
+}
+
+// The first rule that takes some of this one's place.
+static int32_t find_rival(atc_graph *graph, int32_t section, int32_t rule) {
+    const atc_plan_rule *rules = graph->plan->rules;
+    atc_exits exits = {.section = section};
+    int32_t rival = atc_next_exit(graph, &exits);
+    for (; rival >= 0 && rival != rule; rival = atc_next_exit(graph, &exits)) {
+        if (rules[rival].automatic != rules[rule].automatic) {
+            continue;
+        }
+        if (rules[rule].automatic
+                ? atc_solve(&graph->solver, judge_overlap, &(overlap){rule, rival}) != ATC_NO
+                : rules[rival].to == rules[rule].to) {
+            break;
+        }
+    }
+    return rival;
+}
+
+static void explain_idle_rule(atc_graph *graph, int32_t rule, int32_t source, int32_t winning) {
+    const atc_plan *plan = graph->plan;
+    const char *to = atc_destination_id(plan, rule);
+    if (source < 0) {
+        atc_findings_add(
+            graph->findings,
+            about_rule(graph, rule, "impossible-rule", "name another playable section in \"from\""),
+            "the rule to \"%s\" has no section to leave", to);
+    } else if (winning >= 0) {
+        atc_findings_add(graph->findings,
+                         about_rule(graph, rule, "rule-never-lands",
+                                    "shorten the dwell or the pickup, or let the section loop"),
+                         "the rule to \"%s\" never lands: \"%s\" is over before the dwell has "
+                         "passed and the pickup has had room",
+                         to, plan->sections[winning].id);
+    } else if (atc_solve(&graph->solver, judge_condition, &rule) == ATC_NO) {
+        atc_findings_add(graph->findings,
+                         about_rule(graph, rule, "impossible-rule",
+                                    "compare its values with the parameters' ranges, and \"all\" "
+                                    "with \"any\""),
+                         "the rule to \"%s\" can never be true", to);
+    } else {
+        atc_findings_add(graph->findings,
+                         about_rule(graph, rule, "shadowed-rule",
+                                    "move it above that rule, narrow that rule, or remove it"),
+                         "the rule to \"%s\" is never used: whenever it applies, an earlier rule "
+                         "such as transitions[%d] wins",
+                         to, (int)find_rival(graph, source, rule));
+    }
+}
+
+static void check_rule(atc_graph *graph, int32_t rule) {
+    const atc_plan *plan = graph->plan;
+    const bool can_hold = atc_solve(&graph->solver, judge_condition, &rule) != ATC_NO;
+    int32_t source = -1;
+    int32_t winning = -1;
+    for (int32_t i = 0; i < atc_source_count(plan, rule) && !graph->live[rule]; i++) {
+        const int32_t section = atc_source_at(plan, rule, i);
+        source = section >= 0 ? section : source;
+        if (section >= 0 && can_hold && atc_rule_wins(graph, section, rule)) {
+            winning = section;
+            graph->live[rule] = atc_rule_lands(plan, section, rule);
+        }
+    }
+    if (!graph->live[rule]) {
+        explain_idle_rule(graph, rule, source, winning);
+    }
+}
+
+void atc_check_rules(atc_graph *graph) {
+    for (int32_t i = 0; i < graph->plan->rule_count && atc_check_goes_on(graph, -1, 0); i++) {
+        // The loader has spoken of a rule that names something unknown.
+        if (atc_source_count(graph->plan, i) > 0) {
+            check_rule(graph, i);
+        }
+    }
+}

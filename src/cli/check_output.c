@@ -1,0 +1,164 @@
+#include "cli/check_output.h"
+
+#include "check/graph.h"
+#include "cli/text.h"
+#include "plan/music.h"
+
+#include <json.h>
+#include <math.h>
+#include <stdio.h>
+
+static const char *severity_word(const atc_problem *problem) {
+    return problem->severity == ATC_SEVERITY_ERROR ? "error" : "warning";
+}
+
+static const char *plural(int32_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void print_problem(const atc_problem *problem, const char *path) {
+    (void)atc_print("%s", path);
+    if (problem->line > 0) {
+        printf(":%d", (int)problem->line);
+    }
+    atc_print_line(": %s: %s%s%s [%s]", severity_word(problem), problem->place,
+                   problem->place[0] == '\0' ? "" : ": ", problem->message, problem->id);
+    if (problem->remedy[0] != '\0') {
+        atc_print_line("    %s", problem->remedy);
+    }
+}
+
+static void print_waits(const atc_findings *findings) {
+    const atc_plan *plan = &findings->music->plan;
+    bool any = false;
+    for (int32_t i = 0; i < plan->rule_count; i++) {
+        const atc_wait wait = findings->waits[i];
+        if (wait.section >= 0) {
+            printf("%s", any ? "" : "Longest waits\n");
+            atc_print_line("%8.2f s  transitions[%d] from \"%s\" to \"%s\"", wait.seconds, (int)i,
+                           plan->sections[wait.section].id, atc_destination_id(plan, i));
+            any = true;
+        }
+    }
+    printf("%s", any ? "\n" : "");
+}
+
+void atc_print_findings(const atc_findings *findings, const char *path) {
+    for (size_t i = 0; i < findings->count; i++) {
+        print_problem(&findings->problems[i], path);
+    }
+    printf("%s", findings->count > 0 ? "\n" : "");
+    if (findings->music != NULL && findings->waits != NULL) {
+        print_waits(findings);
+    }
+    if (findings->count == 0) {
+        printf("No problems");
+    } else {
+        printf("%d error%s, %d warning%s", (int)findings->errors, plural(findings->errors),
+               (int)findings->warnings, plural(findings->warnings));
+    }
+    if (findings->levels != NULL) {
+        printf("; played %d seam%s", (int)findings->seams_played, plural(findings->seams_played));
+    }
+    if (findings->seams_skipped > 0) {
+        printf(", spread over %d", (int)(findings->seams_played + findings->seams_skipped));
+    }
+    printf(".\n");
+}
+
+static void put(json_object *object, const char *key, json_object *value) {
+    if (object == NULL || json_object_object_add(object, key, value) != 0) {
+        json_object_put(value);
+    }
+}
+
+static void append(json_object *array, json_object *value) {
+    if (array == NULL || json_object_array_add(array, value) != 0) {
+        json_object_put(value);
+    }
+}
+
+// Null for the level of silence.
+static json_object *number(double value) {
+    char text[64];
+    (void)snprintf(text, sizeof text, "%.3f", value);
+    return isfinite(value) ? json_object_new_double_s(value, text) : NULL;
+}
+
+static void put_section(json_object *object, const char *key, const atc_findings *findings,
+                        int32_t section) {
+    if (section >= 0 && findings->music != NULL) {
+        put(object, key, json_object_new_string(findings->music->plan.sections[section].id));
+    }
+}
+
+static json_object *describe_problem(const atc_findings *findings, const atc_problem *problem) {
+    json_object *object = json_object_new_object();
+    put(object, "severity", json_object_new_string(severity_word(problem)));
+    put(object, "id", json_object_new_string(problem->id));
+    put(object, "message", json_object_new_string(problem->message));
+    put(object, "remedy", json_object_new_string(problem->remedy));
+    put(object, "place", json_object_new_string(problem->place));
+    if (problem->line > 0) {
+        put(object, "line", json_object_new_int(problem->line));
+    }
+    put_section(object, "section", findings, problem->section);
+    put_section(object, "to", findings, problem->to);
+    if (problem->rule >= 0) {
+        put(object, "rule", json_object_new_int(problem->rule));
+    }
+    if (problem->unit != NULL) {
+        put(object, "value", number(problem->value));
+        put(object, "unit", json_object_new_string(problem->unit));
+    }
+    return object;
+}
+
+static void put_measures(json_object *root, const atc_findings *findings) {
+    const atc_plan *plan = &findings->music->plan;
+    json_object *waits = json_object_new_array();
+    for (int32_t i = 0; findings->waits != NULL && i < plan->rule_count; i++) {
+        if (findings->waits[i].section >= 0) {
+            json_object *wait = json_object_new_object();
+            put(wait, "rule", json_object_new_int(i));
+            put_section(wait, "section", findings, findings->waits[i].section);
+            put(wait, "to", json_object_new_string(atc_destination_id(plan, i)));
+            put(wait, "seconds", number(findings->waits[i].seconds));
+            append(waits, wait);
+        }
+    }
+    put(root, "waits", waits);
+    json_object *levels = json_object_new_array();
+    for (int32_t i = 0; findings->levels != NULL && i < plan->section_count; i++) {
+        json_object *level = json_object_new_object();
+        put_section(level, "section", findings, i);
+        put(level, "loudness", number(findings->levels[i].loudness));
+        put(level, "truePeak", number(findings->levels[i].true_peak));
+        append(levels, level);
+    }
+    put(root, "levels", levels);
+    put(root, "seamsPlayed", json_object_new_int(findings->seams_played));
+    put(root, "seamsSkipped", json_object_new_int(findings->seams_skipped));
+}
+
+atc_status atc_print_findings_json(const atc_findings *findings) {
+    json_object *root = json_object_new_object();
+    json_object *problems = json_object_new_array();
+    for (size_t i = 0; i < findings->count; i++) {
+        append(problems, describe_problem(findings, &findings->problems[i]));
+    }
+    put(root, "problems", problems);
+    put(root, "errors", json_object_new_int(findings->errors));
+    put(root, "warnings", json_object_new_int(findings->warnings));
+    if (findings->music != NULL) {
+        put_measures(root, findings);
+    }
+    const int style =
+        JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+    const char *json = root == NULL ? NULL : json_object_to_json_string_ext(root, style);
+    if (json != NULL) {
+        (void)puts(json);
+    }
+    json_object_put(root);
+    return json == NULL ? ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory") : ATC_OK;
+}
