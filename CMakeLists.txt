@@ -31,7 +31,7 @@ attacca_library(runtime FILE attacca-runtime FLOORS ground runtime runtime_only
 if(NOT ATTACCA_RUNTIME_ONLY)
   attacca_require(FILES json-c sndfile)
   attacca_floor(sequencing ON runtime FOLDERS sequence midi sampler synth)
-  attacca_floor(files ON sequencing FOLDERS formats audiofile LINK PkgConfig::ATTACCA_FILES)
+  attacca_floor(files ON sequencing FOLDERS formats audiofile watch LINK PkgConfig::ATTACCA_FILES)
   attacca_library(attacca FILE attacca FLOORS ground runtime sequencing files PACKAGES FILES
     DESCRIPTION "Adaptive music for games")
 endif()
@@ -39,7 +39,7 @@ endif()
 if(ATTACCA_BUILD_PROGRAM AND NOT ATTACCA_RUNTIME_ONLY)
   attacca_require(STUDIO vorbisenc vorbis ogg libebur128)
   attacca_require(PROGRAMS sdl2)
-  attacca_floor(studio ON files FOLDERS audiowrite effects import check packer
+  attacca_floor(studio ON files FOLDERS audiowrite explain effects import check packer
     LINK PkgConfig::ATTACCA_STUDIO)
   attacca_floor(programs ON studio FOLDERS cli device LINK PkgConfig::ATTACCA_PROGRAMS)
   include(cmake/Programs.cmake)

@@ -10,5 +10,6 @@
 #include "attacca/player.h"
 #include "attacca/sampler.h"
 #include "attacca/time.h"
+#include "attacca/watch.h"
 
 #endif

@@ -2,7 +2,8 @@
 //
 // Threads. atc_player_render belongs to the audio thread, atc_player_pump to any one thread, and
 // everything else to the control thread: any thread, but one at a time. Commands never block or
-// allocate; they apply together, in order, on the first frame of the next render.
+// allocate; they apply together, in order, on the first frame of the next render, unless
+// atc_player_at gives them a frame.
 //
 // Names. Sections and layers go by id or name. An unknown name is ATC_UNKNOWN_NAME, and one
 // warning the first time it is used.
@@ -40,6 +41,7 @@ typedef struct atc_player_options {
     int32_t command_capacity;  // commands that may wait for a render
     int32_t event_capacity;    // events that may wait for a poll
     int32_t record_capacity; // commands that may wait for atc_player_read_recording; 0 records none
+    int32_t timed_capacity;  // commands that may wait for the frame that atc_player_at gave them
 } atc_player_options;
 
 static inline atc_player_options atc_player_options_defaults(void) {
@@ -49,6 +51,7 @@ static inline atc_player_options atc_player_options_defaults(void) {
     options.max_voices = 32;
     options.command_capacity = 1024;
     options.event_capacity = 1024;
+    options.timed_capacity = 256;
     return options;
 }
 
@@ -115,6 +118,17 @@ ATC_API atc_status atc_player_resume(atc_player *player);
 
 // Forgets where a section (null for all) was left, so that a resume entry starts it afresh.
 ATC_API atc_status atc_player_reset_resume(atc_player *player, const char *section);
+
+#define ATC_NOW (-1)
+
+// Makes the transport, parameter and level calls that follow apply on an output frame, however the
+// blocks fall, until it is called with ATC_NOW. A frame that has been rendered means at once. A
+// frame before that of an earlier timed call is ATC_INVALID_ARGUMENT. A saved state leaves out the
+// calls that are still waiting.
+ATC_API atc_status atc_player_at(atc_player *player, int64_t frame);
+
+// Drops the timed calls that are still waiting, and returns to ATC_NOW.
+ATC_API atc_status atc_player_cancel_timed(atc_player *player);
 
 // ---- Parameters and levels
 

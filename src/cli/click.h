@@ -1,5 +1,5 @@
 // A click track, added to audio that is already rendered. It needs no warning of a beat, so each
-// click starts on the very frame of an event that was polled after the render.
+// click starts on the very frame of an event that came out of the render.
 #ifndef ATC_CLI_CLICK_H
 #define ATC_CLI_CLICK_H
 

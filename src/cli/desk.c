@@ -15,10 +15,16 @@ enum {
     MOST_VOLUME_DB = 12,
 };
 
-void atc_desk_init(atc_desk *desk, const atc_music *music, int32_t sample_rate) {
+static void keep_choice_inside(atc_desk_list *list) {
+    list->chosen = atc_max32(atc_min32(list->chosen, list->count - 1), 0);
+    list->first_shown = 0;
+}
+
+void atc_desk_adopt(atc_desk *desk, const atc_music *music) {
     desk->music = music;
     desk->info = atc_info_of(music);
-    desk->sample_rate = sample_rate;
+    desk->sections.count = 0;
+    desk->stingers.count = 0;
     for (int32_t i = 0; i < desk->info.section_count; i++) {
         const atc_section_kind kind = atc_section_at(music, i).kind;
         atc_desk_list *list = kind == ATC_KIND_STINGER ? &desk->stingers : &desk->sections;
@@ -27,10 +33,12 @@ void atc_desk_init(atc_desk *desk, const atc_music *music, int32_t sample_rate) 
         }
     }
     desk->row_count = desk->info.parameter_count + (desk->stingers.count > 0 ? 2 : 1);
+    desk->row = atc_min32(desk->row, desk->row_count - 1);
+    keep_choice_inside(&desk->sections);
+    keep_choice_inside(&desk->stingers);
 }
 
-void atc_desk_observe(atc_desk *desk, atc_player *player, const float *peaks,
-                      double latency_seconds) {
+void atc_desk_observe(atc_desk *desk, atc_player *player, double latency_seconds) {
     (void)atc_player_set_latency(player, latency_seconds);
     (void)atc_player_get_position(player, &desk->position);
     desk->has_pending = atc_player_get_pending(player, &desk->pending);
@@ -40,7 +48,7 @@ void atc_desk_observe(atc_desk *desk, atc_player *player, const float *peaks,
     desk->observed_at = now;
     for (int32_t i = 0; i < desk->info.layer_count; i++) {
         (void)atc_player_get_layer(player, i, &desk->layers[i]);
-        desk->meters[i] = fmaxf(peaks[i], desk->meters[i] * fall);
+        desk->meters[i] = fmaxf(desk->layers[i].peak, desk->meters[i] * fall);
     }
     for (int32_t i = 0; i < desk->info.parameter_count; i++) {
         (void)atc_player_get_index(player, i, &desk->targets[i], &desk->values[i]);

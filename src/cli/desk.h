@@ -41,12 +41,11 @@ typedef struct atc_desk {
     char log[ATC_DESK_LOG_LINES][256]; // newest first
 } atc_desk;
 
-// On a zeroed desk.
-void atc_desk_init(atc_desk *desk, const atc_music *music, int32_t sample_rate);
+// On a zeroed desk, and again when the music is reloaded.
+void atc_desk_adopt(atc_desk *desk, const atc_music *music);
 
-// These two make control calls. `peaks` are the layers' since the last call.
-void atc_desk_observe(atc_desk *desk, atc_player *player, const float *peaks,
-                      double latency_seconds);
+// These two make control calls.
+void atc_desk_observe(atc_desk *desk, atc_player *player, double latency_seconds);
 void atc_desk_press(atc_desk *desk, atc_player *player, int key);
 
 void atc_desk_log(atc_desk *desk, const char *line);

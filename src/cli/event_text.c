@@ -24,6 +24,7 @@ static const event_form forms[] = {
     [ATC_EVENT_FINISHED] = {"finished", true, false},
     [ATC_EVENT_DEFERRED] = {"deferred", false, true},
     [ATC_EVENT_SKIPPED] = {"skipped", false, true},
+    [ATC_EVENT_RELOADED] = {"reloaded", false, false},
 };
 
 static event_form form_of(const atc_event *event) {

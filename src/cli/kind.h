@@ -7,6 +7,8 @@
 #include "check/check.h"
 #include "cli/screen.h"
 
+#include <stdio.h>
+
 // Offline, audio is made in chunks of this many frames, whatever the block size.
 #define ATC_CHUNK_FRAMES 16384
 
@@ -17,6 +19,8 @@
 typedef struct atc_piece_request {
     const char *path;
     const char *script, *start; // or null
+    const char *record;         // where `play` writes its commands as a script, or null
+    FILE *explain;              // where `render` says why the music changes, or null
     const atc_host *host;
     int32_t sample_rate; // 0 for the file's own
     uint64_t seed;
@@ -43,8 +47,8 @@ typedef struct atc_offline_piece {
     void (*close)(struct atc_offline_piece *piece);
 } atc_offline_piece;
 
-// A piece on its way to a device. `render`, `observe` and `press` never run at the same time, and
-// the last two hold the sound up while they do.
+// A piece on its way to a device. `render` runs on the device's thread, and the rest on the main
+// one at the same time, with no lock between them.
 typedef struct atc_live_piece {
     int32_t sample_rate;
     double latency_seconds; // set before the first `observe`

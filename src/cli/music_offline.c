@@ -2,7 +2,9 @@
 // depend on the block size.
 #include "base/host.h"
 #include "cli/endless.h"
+#include "cli/event_text.h"
 #include "cli/music_kind.h"
+#include "cli/narrator.h"
 #include "cli/performance.h"
 #include "cli/text.h"
 
@@ -12,6 +14,7 @@ typedef struct offline_music {
     atc_offline_piece piece;
     atc_performance performance;
     atc_endless endless;
+    atc_narrator narrator;
     int64_t length; // or ATC_OWN_LENGTH
     // Held back until it is known where the chunk ends.
     atc_event *events;
@@ -65,16 +68,16 @@ static atc_status render_chunk(atc_offline_piece *piece, float *chunk, size_t *f
     *frames = (size_t)atc_max64(0, atc_min64(end - start, count));
     for (size_t i = 0; i < music->event_count; i++) {
         const atc_event *event = &music->events[i];
-        const bool final = event->type == ATC_EVENT_STOPPED || event->type == ATC_EVENT_FINISHED;
-        if (event->frame < end || (final && event->frame == end)) {
+        if (atc_event_precedes(event, end)) {
             events.take(events.context, event);
         }
     }
-    return ATC_OK;
+    return atc_narrator_tell(&music->narrator, end, *frames < ATC_CHUNK_FRAMES);
 }
 
 static void close_offline(atc_offline_piece *piece) {
     offline_music *music = (offline_music *)piece;
+    atc_narrator_end(&music->narrator);
     atc_performance_close(&music->performance);
     atc_release(&music->host, music->events);
     free(music);
@@ -87,13 +90,21 @@ atc_status atc_music_open_offline(const atc_piece_request *request, atc_offline_
     }
     (void)atc_host_resolve(NULL, &music->host);
     atc_performance *performance = &music->performance;
-    const atc_status status = atc_performance_open(performance, request, ATC_STREAMING_OFFLINE);
+    const atc_music_options options = atc_performance_music_options(request);
+    atc_music *opened = NULL;
+    atc_status status = atc_music_open(request->path, &options, &opened);
+    if (status == ATC_OK) {
+        status = atc_performance_open(performance, opened, request, ATC_STREAMING_OFFLINE);
+    }
     if (status != ATC_OK) {
         close_offline(&music->piece);
         return status;
     }
     music->piece = (atc_offline_piece){performance->sample_rate, render_chunk, close_offline};
     music->length = atc_requested_length(request, performance->sample_rate);
+    if (request->explain != NULL) {
+        atc_narrator_begin(&music->narrator, performance->player, request->explain);
+    }
     atc_endless_init(&music->endless, performance->music, atc_performance_last_cue(performance));
     *piece = &music->piece;
     return ATC_OK;

@@ -10,7 +10,7 @@ enum {
     NAP_MICROSECONDS = 2000,
     SPARE_COMMANDS = 1024,
     MOST_COMMANDS = 1 << 20,
-    MOST_VOICES = 64,
+    RECORDED_COMMANDS = 1 << 16,
 };
 
 // Rounds up.
@@ -24,9 +24,10 @@ static int64_t ramp_end(const atc_performance *performance, int64_t frame) {
     return frame + performance->delay + output_frames(performance, ramp);
 }
 
-static void note_stinger(atc_performance *performance, int32_t index, int64_t frame,
+static void note_stinger(atc_performance *performance, const char *id, int64_t frame,
                          bool with_pickup) {
-    const atc_section_info stinger = atc_section_at(performance->music, index);
+    const atc_music *music = atc_player_music(performance->player);
+    const atc_section_info stinger = atc_section_at(music, atc_music_find_section(music, id));
     const int64_t frames =
         (with_pickup ? stinger.pickup_frames : 0) + stinger.length_frames + stinger.tail_frames;
     performance->stinger_end =
@@ -34,7 +35,7 @@ static void note_stinger(atc_performance *performance, int32_t index, int64_t fr
 }
 
 static void note_command(atc_performance *performance, const atc_script_command *command) {
-    const int64_t now = performance->frame;
+    const int64_t now = command->frame;
     const bool paused = performance->paused_at != ATC_NEVER;
     switch (command->verb) {
     case ATC_SCRIPT_PLAY:
@@ -52,7 +53,7 @@ static void note_command(atc_performance *performance, const atc_script_command 
         performance->paused_at = paused ? performance->paused_at : now;
         break;
     case ATC_SCRIPT_STINGER:
-        note_stinger(performance, command->index, now + performance->delay, true);
+        note_stinger(performance, command->name, now + performance->delay, true);
         break;
     case ATC_SCRIPT_STOP_NOW:
         performance->stinger_end = atc_min64(performance->stinger_end, ramp_end(performance, now));
@@ -70,7 +71,7 @@ static void note_event(atc_performance *performance, const atc_event *event) {
     } else if (event->type == ATC_EVENT_SECTION) {
         performance->silent_at = ATC_NEVER;
     } else if (event->type == ATC_EVENT_STINGER) {
-        note_stinger(performance, event->section, event->frame, false);
+        note_stinger(performance, event->name, event->frame, false);
     }
 }
 
@@ -80,7 +81,23 @@ static void apply(atc_performance *performance, const atc_script_command *comman
         performance->failure = status;
         performance->failed_line = command->line;
     }
-    note_command(performance, command);
+}
+
+static void note_commands_before(atc_performance *performance, int64_t frame) {
+    const atc_script_command *commands = performance->script.commands;
+    while (performance->noted < performance->sent && commands[performance->noted].frame < frame) {
+        note_command(performance, &commands[performance->noted++]);
+    }
+}
+
+static void take_events(atc_performance *performance, atc_event_sink events) {
+    atc_event event;
+    while (atc_player_poll(performance->player, &event)) {
+        note_commands_before(performance, event.frame - performance->delay + 1);
+        note_event(performance, &event);
+        events.take(events.context, &event);
+    }
+    note_commands_before(performance, performance->frame);
 }
 
 static bool is_set(const atc_script_command *command) {
@@ -89,14 +106,18 @@ static bool is_set(const atc_script_command *command) {
 
 static atc_status start(atc_performance *performance, const char *section) {
     const atc_script *script = &performance->script;
+    if (script->recording.present) {
+        performance->silent_at = 0;
+        return ATC_OK;
+    }
     for (size_t i = 0; i < script->count && script->commands[i].frame == 0; i++) {
         if (is_set(&script->commands[i])) {
             apply(performance, &script->commands[i]);
         }
     }
     ATC_TRY(atc_player_play(performance->player, section));
-    for (; performance->next < script->count; performance->next++) {
-        const atc_script_command *command = &script->commands[performance->next];
+    for (; performance->sent < script->count; performance->sent++) {
+        const atc_script_command *command = &script->commands[performance->sent];
         if (command->frame > 0) {
             break;
         }
@@ -145,11 +166,16 @@ static atc_status create_player(atc_performance *performance, const atc_piece_re
     const int32_t commands = survey_script(performance);
     atc_player_options options = atc_player_options_defaults();
     options.sample_rate = performance->sample_rate;
-    options.seed = request->seed;
+    const atc_script_recording *recording = &performance->script.recording;
+    options.seed = recording->present ? recording->seed : request->seed;
     options.cpu = request->cpu;
     options.streaming = streaming;
-    options.max_voices = MOST_VOICES;
+    options.max_voices = recording->present ? recording->max_voices : options.max_voices;
+    options.record_capacity = request->record != NULL ? RECORDED_COMMANDS : 0;
     options.command_capacity = atc_min32(commands + SPARE_COMMANDS, MOST_COMMANDS);
+    // An event may tell of a command a moment before the command has left its queue.
+    options.timed_capacity = options.command_capacity;
+    performance->most_waiting = (size_t)options.timed_capacity - SPARE_COMMANDS / 2;
     // Room for a bar, a beat and two markers on every frame of the longest block.
     options.event_capacity = 4 * ATC_CHUNK_FRAMES;
     ATC_TRY(atc_player_create(performance->music, &options, &performance->player));
@@ -159,24 +185,29 @@ static atc_status create_player(atc_performance *performance, const atc_piece_re
     return start(performance, request->start);
 }
 
-atc_status atc_performance_open(atc_performance *performance, const atc_piece_request *request,
-                                atc_streaming streaming) {
+atc_music_options atc_performance_music_options(const atc_piece_request *request) {
+    atc_music_options options = atc_music_options_defaults();
+    options.host = request->host;
+    options.cpu = request->cpu;
+    return options;
+}
+
+atc_status atc_performance_open(atc_performance *performance, atc_music *music,
+                                const atc_piece_request *request, atc_streaming streaming) {
     *performance = (atc_performance){
+        .music = music,
         .block = request->block,
         .silent_at = ATC_NEVER,
         .paused_at = ATC_NEVER,
     };
-    atc_music_options options = atc_music_options_defaults();
-    options.host = request->host;
-    options.cpu = request->cpu;
-    ATC_TRY(atc_music_open(request->path, &options, &performance->music));
     ATC_TRY(check_start(performance->music, request));
     performance->music_rate = atc_info_of(performance->music).sample_rate;
     performance->sample_rate =
         request->sample_rate != 0 ? request->sample_rate : performance->music_rate;
     if (request->script != NULL) {
-        ATC_TRY(atc_script_open(request->script, performance->music, performance->sample_rate,
+        ATC_TRY(atc_script_open(request->script, performance->music, request->sample_rate,
                                 request->host, &performance->script));
+        performance->sample_rate = performance->script.sample_rate;
     }
     const atc_status status = create_player(performance, request, streaming);
     if (status != ATC_OK) {
@@ -208,39 +239,53 @@ int64_t atc_performance_await_start(atc_performance *performance, float first[st
         performance->frame++;
     } while (is_waiting_to_start(performance) && performance->frame < performance->sample_rate);
     const int64_t origin = performance->frame - 1;
-    for (size_t i = performance->next; i < performance->script.count; i++) {
+    for (size_t i = performance->sent; i < performance->script.count; i++) {
         performance->script.commands[i].frame += origin;
     }
     return origin;
 }
 
-// Applies the commands that are due, and returns the frame of the next.
-static int64_t apply_due(atc_performance *performance) {
-    for (; performance->next < performance->script.count; performance->next++) {
-        const atc_script_command *command = &performance->script.commands[performance->next];
-        if (command->frame > performance->frame) {
-            return command->frame;
+// Gives the player the commands before a frame, as many as it has room for.
+static void send_before(atc_performance *performance, int64_t frame) {
+    const atc_script *script = &performance->script;
+    for (; performance->sent < script->count &&
+           performance->sent - performance->noted < performance->most_waiting;
+         performance->sent++) {
+        const atc_script_command *command = &script->commands[performance->sent];
+        if (command->frame >= frame) {
+            break;
         }
+        (void)atc_player_at(performance->player, command->frame);
         apply(performance, command);
     }
-    return ATC_NEVER;
+    (void)atc_player_at(performance->player, ATC_NOW);
 }
 
 void atc_performance_render(atc_performance *performance, float *out, size_t frames,
                             atc_event_sink events) {
+    const atc_script *script = &performance->script;
     const int64_t end = performance->frame + (int64_t)frames;
     while (performance->frame < end) {
-        const int64_t until = atc_min64(apply_due(performance), end);
-        const int64_t count = atc_min64(until - performance->frame, (int64_t)performance->block);
-        atc_player_render(performance->player, out, (size_t)count);
-        out += 2 * count;
-        performance->frame += count;
-        atc_event event;
-        while (atc_player_poll(performance->player, &event)) {
-            note_event(performance, &event);
-            events.take(events.context, &event);
+        int64_t until = atc_min64(performance->frame + (int64_t)performance->block, end);
+        send_before(performance, until);
+        if (performance->sent < script->count) {
+            // Past the limit of commands on one frame, the rest come a frame late.
+            until = atc_min64(until, atc_max64(script->commands[performance->sent].frame,
+                                               performance->frame + 1));
         }
+        atc_player_render(performance->player, out, (size_t)(until - performance->frame));
+        out += 2 * (until - performance->frame);
+        performance->frame = until;
+        take_events(performance, events);
     }
+}
+
+void atc_performance_follow(atc_performance *performance, int64_t lead, atc_event_sink events) {
+    atc_stats stats = {0};
+    (void)atc_player_get_stats(performance->player, &stats);
+    performance->frame = stats.frames;
+    take_events(performance, events);
+    send_before(performance, performance->frame + lead);
 }
 
 int64_t atc_performance_end(const atc_performance *performance) {
@@ -253,10 +298,10 @@ int64_t atc_performance_end(const atc_performance *performance) {
     int64_t end = ATC_NEVER;
     const bool silent =
         performance->silent_at != ATC_NEVER && (now.state == ATC_STATE_STOPPED || now.section < 0);
-    if (silent && performance->next >= performance->silence_ends_before) {
+    if (silent && performance->noted >= performance->silence_ends_before) {
         end = atc_max64(performance->silent_at, performance->stinger_end);
     }
-    if (now.state == ATC_STATE_PAUSED && performance->next >= performance->pause_ends_before &&
+    if (now.state == ATC_STATE_PAUSED && performance->noted >= performance->pause_ends_before &&
         performance->paused_at != ATC_NEVER) {
         end = atc_min64(end, ramp_end(performance, performance->paused_at));
     }

@@ -7,10 +7,12 @@
 #include "formats/script.h"
 
 typedef struct atc_performance {
-    atc_music *music;
+    atc_music *music; // as it was opened, which the script's strings belong to
     atc_player *player;
     atc_script script;
-    size_t next; // the first command not yet applied
+    size_t sent;         // commands that the player has been given
+    size_t noted;        // those of them that it has rendered past
+    size_t most_waiting; // between the two
     int32_t sample_rate, music_rate;
     size_t block;
     int64_t frame;      // rendered so far
@@ -26,9 +28,11 @@ typedef struct atc_performance {
     int64_t paused_at;   // or ATC_NEVER
 } atc_performance;
 
-// Opens the music and the script, and starts playing. Close it whether or not this fails.
-atc_status atc_performance_open(atc_performance *performance, const atc_piece_request *request,
-                                atc_streaming streaming);
+atc_music_options atc_performance_music_options(const atc_piece_request *request);
+
+// Takes the music over, opens the script and starts playing. Close it whether or not this fails.
+atc_status atc_performance_open(atc_performance *performance, atc_music *music,
+                                const atc_piece_request *request, atc_streaming streaming);
 void atc_performance_close(atc_performance *performance);
 
 // A live player is silent until its first audio is read. This waits that out, before any other
@@ -36,10 +40,13 @@ void atc_performance_close(atc_performance *performance);
 // which is the last one rendered and is left in `first`.
 int64_t atc_performance_await_start(atc_performance *performance, float first[static 2]);
 
-// Renders, and hands over the events of these frames. It makes control calls too, so no other
-// thread may make one meanwhile.
+// Offline: renders, and hands over the events of these frames.
 void atc_performance_render(atc_performance *performance, float *out, size_t frames,
                             atc_event_sink events);
+
+// Live, while another thread renders: gives the player the commands of the next `lead` frames, each
+// timed to its own, and hands over the events so far.
+void atc_performance_follow(atc_performance *performance, int64_t lead, atc_event_sink events);
 
 // The frame from which the script makes no more sound, once that is known; until then ATC_NEVER.
 int64_t atc_performance_end(const atc_performance *performance);

@@ -18,24 +18,15 @@ static void pull(void *context, float *out, size_t frames) {
     piece->render(piece, out, frames);
 }
 
-static bool observe(atc_live_piece *piece, atc_audio_device *device) {
-    atc_audio_device_hold(device);
-    const bool going = piece->observe(piece);
-    atc_audio_device_release(device);
-    return going;
-}
-
 // Draws one picture and takes the keys that follow it. Returns false to quit.
-static bool interact(atc_live_piece *piece, atc_audio_device *device) {
+static bool interact(atc_live_piece *piece) {
     static atc_screen screen;
     atc_terminal_begin_picture(&screen);
     piece->draw(piece, &screen);
     atc_terminal_show(&screen);
     int key = atc_terminal_read_key(PICTURE_MILLISECONDS);
     for (; key != ATC_KEY_NONE && key != 'q'; key = atc_terminal_read_key(0)) {
-        atc_audio_device_hold(device);
         piece->press(piece, key);
-        atc_audio_device_release(device);
     }
     return key != 'q';
 }
@@ -53,8 +44,8 @@ static void perform(atc_live_piece *piece, atc_audio_device *device) {
     bool mixer = atc_terminal_enter();
     atc_audio_device_run(device, true);
     bool wanted = true;
-    while (wanted && observe(piece, device)) {
-        wanted = (mixer ? interact(piece, device) : narrate(piece)) && !atc_interrupted();
+    while (wanted && piece->observe(piece)) {
+        wanted = (mixer ? interact(piece) : narrate(piece)) && !atc_interrupted();
         if (atc_terminal_wants_suspend()) {
             atc_terminal_leave();
             atc_audio_device_run(device, false);
@@ -93,6 +84,8 @@ static int run_play(const atc_command *command, char **arguments) {
     double latency = -1;
     const atc_option options[] = {
         ATC_PIECE_OPTIONS(settings),
+        {"--record", "FILE", "write what you do as a script that render replays exactly",
+         .text = &settings.request.record},
         {"--fallback", "X.wav", "with no sound device, render to this file instead",
          .text = &fallback},
         {"--buffer", "FRAMES",
@@ -109,6 +102,7 @@ static int run_play(const atc_command *command, char **arguments) {
             "1 to 9 go to a section, t plays the stinger, space pauses, s stops or starts, + and "
             "-\n"
             "set the volume, c turns the click on and off, and q quits.\n"
+            "Saved changes to the file or its stems are heard from the next pass on.\n"
             "Without a terminal it prints the events as lines."};
     int exit_status = ATC_EXIT_OK;
     if (!atc_parse_arguments(command, &syntax, arguments, &exit_status)) {
@@ -119,6 +113,12 @@ static int run_play(const atc_command *command, char **arguments) {
         return atc_usage_error(command, "--fallback must end in .wav, .flac or .ogg");
     }
     const atc_piece_request *request = &settings.request;
+    if (request->record != NULL &&
+        (atc_same_output(request->record, request->path) ||
+         (request->script != NULL && atc_same_output(request->record, request->script)))) {
+        return atc_usage_error(command, "--record would overwrite \"%s\", which is an input",
+                               request->record);
+    }
     atc_live_piece *piece = NULL;
     if (atc_piece_options_finish(&settings) != ATC_OK ||
         atc_file_kind_of(request->path)->open_live(request, &piece) != ATC_OK) {

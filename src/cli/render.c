@@ -39,11 +39,13 @@ static int run_render(const atc_command *command, char **arguments) {
     uint64_t frames = NOT_GIVEN;
     uint64_t block = ATC_CHUNK_FRAMES;
     int32_t format = -1;
+    bool explain = false;
     const atc_option options[] = {
         {"--output", "OUT", ".wav, .flac or .ogg, or - for raw little-endian stereo floats",
          .text = &bounce.audio_path, .alias = "-o"},
         {"--events", "FILE", "write the events as JSON lines; - for standard output",
          .text = &bounce.events_path},
+        {"--explain", NULL, "say why each rule fired, waited or was cancelled", .flag = &explain},
         ATC_PIECE_OPTIONS(piece),
         {"--frames", "N", "exactly this many frames", .whole = &frames,
          .high = (double)ATC_LONGEST_SECONDS * ATC_MAX_SAMPLE_RATE},
@@ -71,6 +73,11 @@ static int run_render(const atc_command *command, char **arguments) {
     }
     piece.request.frames = frames == NOT_GIVEN ? -1 : (int64_t)frames;
     piece.request.block = (size_t)block;
+    if (explain) {
+        const bool taken = strcmp(bounce.audio_path, "-") == 0 ||
+                           (bounce.events_path != NULL && strcmp(bounce.events_path, "-") == 0);
+        piece.request.explain = taken ? stderr : stdout;
+    }
     const bool done = atc_piece_options_finish(&piece) == ATC_OK &&
                       atc_bounce_piece(&piece.request, &bounce) == ATC_OK;
     return done ? ATC_EXIT_OK : ATC_EXIT_FAILED;

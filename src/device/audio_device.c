@@ -69,11 +69,3 @@ void atc_audio_device_close(atc_audio_device *device) {
 void atc_audio_device_run(atc_audio_device *device, bool running) {
     SDL_PauseAudioDevice(device->id, running ? 0 : 1);
 }
-
-void atc_audio_device_hold(atc_audio_device *device) {
-    SDL_LockAudioDevice(device->id);
-}
-
-void atc_audio_device_release(atc_audio_device *device) {
-    SDL_UnlockAudioDevice(device->id);
-}

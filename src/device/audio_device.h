@@ -23,8 +23,4 @@ void atc_audio_device_close(atc_audio_device *device);
 
 void atc_audio_device_run(atc_audio_device *device, bool running);
 
-// `render` does not run between these two.
-void atc_audio_device_hold(atc_audio_device *device);
-void atc_audio_device_release(atc_audio_device *device);
-
 #endif

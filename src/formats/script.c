@@ -2,7 +2,10 @@
 
 #include "base/file.h"
 #include "base/host.h"
+#include "director/voices.h"
 #include "formats/script_line.h"
+#include "plan/music.h"
+#include "player/command.h"
 
 #include <stdlib.h>
 
@@ -15,8 +18,35 @@ static int compare_commands(const void *left, const void *right) {
     return a->line - b->line;
 }
 
+static atc_status read_recording(atc_script *script, const atc_words *words, int32_t asked_rate,
+                                 atc_reporter *reporter) {
+    static const char *const keys[] = {"rate", "seed", "voices"};
+    uint64_t values[ATC_COUNT(keys)] = {0};
+    bool valid = words->count == 2 + (int32_t)ATC_COUNT(keys) && script->count == 0 &&
+                 !script->recording.present;
+    for (size_t i = 0; valid && i < ATC_COUNT(keys); i++) {
+        const atc_word *word = &words->items[2 + i];
+        valid = word->key != NULL && strcmp(word->key, keys[i]) == 0 &&
+                atc_parse_whole(word->text, &values[i]);
+    }
+    if (!valid || values[0] < ATC_MIN_SAMPLE_RATE || values[0] > ATC_MAX_SAMPLE_RATE ||
+        values[2] < ATC_MIN_VOICES || values[2] > ATC_MAX_VOICES) {
+        return ATC_FAIL(reporter, ATC_INVALID_DATA, "script-recording",
+                        "keep one recording in a file, with its first line as the player wrote it",
+                        "a recording begins with one line, `0f recording rate=HZ seed=N voices=N`");
+    }
+    script->sample_rate = (int32_t)values[0];
+    script->recording = (atc_script_recording){true, values[1], (int32_t)values[2]};
+    if (asked_rate != 0 && asked_rate != script->sample_rate) {
+        return ATC_FAIL(reporter, ATC_INVALID_DATA, "script-recording", "leave out --rate",
+                        "it was recorded at %d Hz, and cannot be replayed at %d Hz",
+                        (int)script->sample_rate, (int)asked_rate);
+    }
+    return ATC_OK;
+}
+
 static atc_status add_line(atc_script *script, char *line, const atc_music *music,
-                           int32_t sample_rate, atc_reporter *reporter) {
+                           int32_t asked_rate, atc_reporter *reporter) {
     atc_words words;
     const char *fault = atc_split_words(line, &words);
     if (fault != NULL) {
@@ -27,8 +57,11 @@ static atc_status add_line(atc_script *script, char *line, const atc_music *musi
     if (words.count == 0) {
         return ATC_OK;
     }
+    if (words.count > 1 && strcmp(words.items[1].text, "recording") == 0) {
+        return read_recording(script, &words, asked_rate, reporter);
+    }
     atc_script_command command;
-    ATC_TRY(atc_script_read_line(&words, music, sample_rate, reporter, &command));
+    ATC_TRY(atc_script_read_line(&words, music, script->sample_rate, reporter, &command));
     command.line = reporter->line;
     atc_script_command *commands = atc_grow(&script->host, script->commands, &script->capacity,
                                             script->count + 1, sizeof command);
@@ -61,7 +94,7 @@ static atc_status add_lines(atc_script *script, char *text, size_t size, const a
 
 atc_status atc_script_open(const char *path, const atc_music *music, int32_t sample_rate,
                            const atc_host *host, atc_script *script) {
-    *script = (atc_script){0};
+    *script = (atc_script){.sample_rate = sample_rate != 0 ? sample_rate : music->plan.sample_rate};
     ATC_TRY(atc_host_resolve(host, &script->host));
     atc_reporter reporter = {.host = &script->host, .file = path};
     char *text = NULL;
@@ -96,9 +129,9 @@ void atc_script_free(atc_script *script) {
 atc_status atc_script_apply(const atc_script_command *command, atc_player *player) {
     switch (command->verb) {
     case ATC_SCRIPT_SET:
-        return atc_player_set_index(player, command->index, command->value);
+        return atc_player_set(player, command->name, command->value);
     case ATC_SCRIPT_SET_NOW:
-        return atc_player_set_index_now(player, command->index, command->value);
+        return atc_player_set_now(player, command->name, command->value);
     case ATC_SCRIPT_GOTO:
         return atc_player_goto(player, command->name, &command->timing);
     case ATC_SCRIPT_STINGER:
@@ -119,6 +152,8 @@ atc_status atc_script_apply(const atc_script_command *command, atc_player *playe
         return atc_player_set_layer(player, command->name, command->value, &command->timing);
     case ATC_SCRIPT_RESET_RESUME:
         return atc_player_reset_resume(player, command->name);
+    case ATC_SCRIPT_LATE:
+        return atc_player_replay_late(player, command->index, command->delay);
     }
     return ATC_INVALID_ARGUMENT;
 }

@@ -2,6 +2,7 @@
 #include "formats/script_line.h"
 
 #include "plan/words.h"
+#include "player/command.h"
 
 #include <float.h>
 #include <stdio.h>
@@ -60,6 +61,7 @@ static atc_status read_parameter(line_reader *reader, const atc_word *word) {
 static atc_status read_value(line_reader *reader, const atc_word *word) {
     atc_parameter_info parameter;
     ATC_TRY(atc_music_get_parameter(reader->music, reader->command->index, &parameter));
+    reader->command->name = parameter.name;
     for (int32_t i = 0; i < parameter.label_count; i++) {
         if (strcmp(parameter.labels[i], word->text) == 0) {
             reader->command->value = (float)i;
@@ -130,15 +132,28 @@ static atc_status read_decibels(line_reader *reader, const atc_word *word) {
     return ATC_OK;
 }
 
-static atc_status read_every(line_reader *reader, const atc_word *word) {
-    uint64_t every = 0;
-    if (!atc_parse_whole(word->text, &every) || every < 1 || every > MOST_EVERY) {
+static atc_status read_whole(line_reader *reader, const char *text, const char *what, int32_t low,
+                             int32_t high, int32_t *number) {
+    uint64_t whole = 0;
+    if (!atc_parse_whole(text, &whole) || whole < (uint64_t)low || whole > (uint64_t)high) {
         return REFUSE(reader, "script-range", "",
-                      "the number of bars must be a whole one from 1 to %d, not \"%s\"", MOST_EVERY,
-                      word->text);
+                      "the number of %s must be a whole one from %d to %d, not \"%s\"", what,
+                      (int)low, (int)high, text);
     }
-    reader->command->timing.every = (int32_t)every;
+    *number = (int32_t)whole;
     return ATC_OK;
+}
+
+static atc_status read_every(line_reader *reader, const atc_word *word) {
+    return read_whole(reader, word->text, "bars", 1, MOST_EVERY, &reader->command->timing.every);
+}
+
+static atc_status read_check(line_reader *reader, const atc_word *word) {
+    return read_whole(reader, word->text, "the check", 0, INT32_MAX, &reader->command->index);
+}
+
+static atc_status read_delay(line_reader *reader, const atc_word *word) {
+    return read_whole(reader, word->text, "frames", 1, ATC_MAX_DELAY, &reader->command->delay);
 }
 
 static atc_status read_quantum(line_reader *reader, const atc_word *word) {
@@ -269,6 +284,8 @@ static const command_form forms[] = {
                           {read_layer, read_decibels, read_quantum, read_either_fade}},
     [ATC_SCRIPT_RESET_RESUME] =
         {"reset-resume", "write TIME reset-resume [SECTION]", 0, NO_SETTINGS, {read_section}},
+    [ATC_SCRIPT_LATE] =
+        {"late", "write TIME late CHECK FRAMES", 2, NO_SETTINGS, {read_check, read_delay}},
 };
 
 static atc_status read_time(line_reader *reader, const atc_word *word, int32_t sample_rate) {

@@ -7,19 +7,23 @@
 static void queue_event(void *context, atc_deck *deck, const atc_event *event) {
     atc_player *player = context;
     atc_audio_side *audio = &player->audio;
+    atc_event stamped = *event;
+    stamped.frame = atc_output_frame_of(audio, deck, event->frame);
+    if (event->type == ATC_EVENT_SCHEDULED) {
+        stamped.at = atc_output_frame_of(audio, deck, event->at);
+    }
+    if (audio->tap.see != NULL) {
+        audio->tap.see(audio->tap.context, &deck->director, &stamped);
+    }
+    if (deck != audio->deck) {
+        stamped.section = atc_plan_find_section(&audio->deck->music->plan, event->name);
+    }
     atc_queued_event *queued = atc_ring_reserve(&player->events);
     if (queued == NULL) {
         audio->dropped_events++;
         return;
     }
-    *queued = (atc_queued_event){*event, audio->deck};
-    queued->event.frame = atc_output_frame_of(audio, deck, event->frame);
-    if (event->type == ATC_EVENT_SCHEDULED) {
-        queued->event.at = atc_output_frame_of(audio, deck, event->at);
-    }
-    if (deck != audio->deck) {
-        queued->event.section = atc_plan_find_section(&audio->deck->music->plan, event->name);
-    }
+    *queued = (atc_queued_event){stamped, audio->deck};
     atc_ring_commit(&player->events);
 }
 
@@ -120,6 +124,11 @@ static void apply(atc_player *player, const atc_command *command) {
     case ATC_COMMAND_METERING:
         audio->deck->mixer.metering = command->index != 0;
         break;
+    case ATC_COMMAND_CANCEL_TIMED:
+        while (!atc_ring_passed(&player->timed, (uint32_t)command->index)) {
+            atc_ring_pop(&player->timed);
+        }
+        break;
     case ATC_COMMAND_LATE:
         audio->late[command->index % ATC_LATE_CHECKS] =
             (atc_late_check){command->index, command->delay};
@@ -180,19 +189,34 @@ static bool changes_nothing(const atc_director *director, const atc_command *com
     return parameter->target == command->value && (!jumps || parameter->value == parameter->target);
 }
 
+static void deliver(atc_player *player, atc_command *command) {
+    atc_deck *deck = player->audio.deck;
+    const bool applies = command->deck == deck ||
+                         translate(command, &command->deck->music->plan, &deck->music->plan);
+    if (applies && !changes_nothing(&deck->director, command)) {
+        if (command->type != ATC_COMMAND_LATE) {
+            atc_player_record(player, command);
+        }
+        apply(player, command);
+    }
+}
+
 // Only those that are waiting now, so that a busy control thread cannot keep a render from ending.
 void atc_player_apply_commands(atc_player *player) {
     for (uint32_t waiting = atc_ring_waiting(&player->commands); waiting > 0; waiting--) {
-        atc_command *command = atc_ring_peek(&player->commands);
-        atc_deck *deck = player->audio.deck;
-        const bool applies = command->deck == deck ||
-                             translate(command, &command->deck->music->plan, &deck->music->plan);
-        if (applies && !changes_nothing(&deck->director, command)) {
-            if (command->type != ATC_COMMAND_LATE) {
-                atc_player_record(player, command);
-            }
-            apply(player, command);
-        }
+        deliver(player, atc_ring_peek(&player->commands));
         atc_ring_pop(&player->commands);
     }
+}
+
+int64_t atc_player_apply_timed(atc_player *player) {
+    for (uint32_t waiting = atc_ring_waiting(&player->timed); waiting > 0; waiting--) {
+        atc_timed_command *timed = atc_ring_peek(&player->timed);
+        if (timed->frame > player->audio.output_frame) {
+            return timed->frame;
+        }
+        deliver(player, &timed->command);
+        atc_ring_pop(&player->timed);
+    }
+    return ATC_NEVER;
 }

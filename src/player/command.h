@@ -19,9 +19,10 @@ typedef enum atc_command_type {
     ATC_COMMAND_VOLUME,
     ATC_COMMAND_LAYER,
     ATC_COMMAND_METERING,
-    ATC_COMMAND_LATE,    // in a replay: readiness check number `index` is to fail, by `delay`
-    ATC_COMMAND_RELOAD,  // `deck` is to take over
-    ATC_COMMAND_RESTORE, // `deck` takes over now
+    ATC_COMMAND_CANCEL_TIMED, // those before the ring's mark `index`
+    ATC_COMMAND_LATE,         // in a replay: readiness check number `index` is to fail, by `delay`
+    ATC_COMMAND_RELOAD,       // `deck` is to take over
+    ATC_COMMAND_RESTORE,      // `deck` takes over now
 } atc_command_type;
 
 typedef struct atc_command {

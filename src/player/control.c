@@ -21,6 +21,45 @@ atc_status atc_player_queue(atc_player *player, const atc_command *command) {
     return ATC_OK;
 }
 
+static atc_status queue_when_due(atc_player *player, const atc_command *command) {
+    atc_control_side *control = &player->control;
+    if (control->due == ATC_NOW) {
+        return atc_player_queue(player, command);
+    }
+    atc_timed_command *queued = atc_ring_reserve(&player->timed);
+    if (queued == NULL) {
+        control->dropped_commands++;
+        return ATC_QUEUE_FULL;
+    }
+    *queued = (atc_timed_command){control->due, *command};
+    atc_ring_commit(&player->timed);
+    control->last_due = control->due;
+    return ATC_OK;
+}
+
+atc_status atc_player_at(atc_player *player, int64_t frame) {
+    if (player == NULL || (frame != ATC_NOW && frame < player->control.last_due)) {
+        return ATC_INVALID_ARGUMENT;
+    }
+    player->control.due = frame;
+    return ATC_OK;
+}
+
+static atc_status send_now(atc_player *player, atc_command_type type, int32_t index) {
+    return atc_player_queue(
+        player, &(atc_command){.type = type, .index = index, .deck = player->control.deck});
+}
+
+atc_status atc_player_cancel_timed(atc_player *player) {
+    if (player == NULL) {
+        return ATC_INVALID_ARGUMENT;
+    }
+    ATC_TRY(send_now(player, ATC_COMMAND_CANCEL_TIMED, (int32_t)atc_ring_written(&player->timed)));
+    player->control.due = ATC_NOW;
+    player->control.last_due = 0;
+    return ATC_OK;
+}
+
 static atc_status send(atc_player *player, atc_command_type type, int32_t index, float value,
                        const atc_plan_move *call) {
     if (player == NULL) {
@@ -31,7 +70,7 @@ static atc_status send(atc_player *player, atc_command_type type, int32_t index,
                                  .value = value,
                                  .call = call == NULL ? atc_default_call() : *call,
                                  .deck = player->control.deck};
-    return atc_player_queue(player, &command);
+    return queue_when_due(player, &command);
 }
 
 // Games repeat their calls every frame, so each name is reported once.
@@ -90,7 +129,7 @@ static atc_status read_timing(atc_player *player, const atc_timing *given, int32
     }
     *call = atc_default_call();
     call->quantum = timing.quantum;
-    call->every = atc_max32(timing.every, 1);
+    call->every = timing.quantum == ATC_QUANTUM_BARS ? atc_max32(timing.every, 1) : 1;
     call->fade_out_beats = timing.fade_out_beats;
     call->fade_in_beats = timing.fade_in_beats;
     call->fade_curve = timing.fade_curve;
@@ -253,7 +292,8 @@ atc_status atc_player_set_layer(atc_player *player, const char *layer, float dec
 }
 
 atc_status atc_player_set_metering(atc_player *player, bool enabled) {
-    return send(player, ATC_COMMAND_METERING, enabled ? 1 : 0, 0, NULL);
+    return player == NULL ? ATC_INVALID_ARGUMENT
+                          : send_now(player, ATC_COMMAND_METERING, enabled ? 1 : 0);
 }
 
 atc_status atc_player_replay_late(atc_player *player, int32_t check, int32_t delay) {
@@ -262,5 +302,5 @@ atc_status atc_player_replay_late(atc_player *player, int32_t check, int32_t del
     }
     const atc_command command = {
         .type = ATC_COMMAND_LATE, .index = check, .delay = delay, .deck = player->control.deck};
-    return atc_player_queue(player, &command);
+    return queue_when_due(player, &command);
 }

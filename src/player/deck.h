@@ -45,7 +45,7 @@ struct atc_deck {
 
     // The control thread's.
     atc_deck *older;
-    uint32_t commands_until;
+    uint32_t commands_until, timed_until;
     float *targets;
     bool *failure_reported; // for each source
     uint32_t failed_pages_seen;

@@ -3,6 +3,12 @@
 
 #include "director/memory.h"
 
+// No later command mentions the deck.
+static void mark_commands(atc_player *player, atc_deck *deck) {
+    deck->commands_until = atc_ring_written(&player->commands);
+    deck->timed_until = atc_ring_written(&player->timed);
+}
+
 atc_status atc_player_enlist(atc_player *player, atc_command_type type, atc_deck *deck) {
     deck->older = atomic_load(&player->decks);
     deck->generation = deck->older->generation + 1;
@@ -12,12 +18,12 @@ atc_status atc_player_enlist(atc_player *player, atc_command_type type, atc_deck
         return status;
     }
     atomic_store(&player->decks, deck);
-    deck->commands_until = atc_ring_written(&player->commands);
+    mark_commands(player, deck);
     return ATC_OK;
 }
 
 void atc_player_control_deck(atc_player *player, atc_deck *deck) {
-    player->control.deck->commands_until = atc_ring_written(&player->commands);
+    mark_commands(player, player->control.deck);
     player->control.deck = deck;
 }
 
@@ -61,6 +67,7 @@ atc_music *atc_player_music(atc_player *player) {
 static bool is_forgotten(atc_player *player, atc_deck *deck) {
     return deck != player->control.deck && atomic_load(&deck->retired) &&
            atc_ring_passed(&player->commands, deck->commands_until) &&
+           atc_ring_passed(&player->timed, deck->timed_until) &&
            atc_ring_passed(&player->events, deck->events_until) &&
            atc_ring_passed(&player->recorded, deck->recorded_until);
 }

@@ -27,6 +27,7 @@ static atc_status check_options(const atc_music *music, atc_player_options *opti
         {"max_voices", options->max_voices, ATC_MIN_VOICES, ATC_MAX_VOICES},
         {"command_capacity", options->command_capacity, 1, MOST_QUEUED},
         {"event_capacity", options->event_capacity, 1, MOST_QUEUED},
+        {"timed_capacity", options->timed_capacity, 1, MOST_QUEUED},
         {"record_capacity", options->record_capacity, 0, MOST_QUEUED},
     };
     for (size_t i = 0; i < ATC_COUNT(ranges); i++) {
@@ -53,7 +54,11 @@ static atc_status build(atc_player *player, atc_music *music) {
     ATC_TRY(atc_ring_init(&player->events, &player->arena, (uint32_t)options->event_capacity,
                           sizeof(atc_queued_event)));
     ATC_TRY(atc_ring_init(&player->recorded, &player->arena,
-                          (uint32_t)atc_max32(options->record_capacity, 1), sizeof(atc_recorded)));
+                          (uint32_t)atc_max32(options->record_capacity, 1),
+                          sizeof(atc_timed_command)));
+    ATC_TRY(atc_ring_init(&player->timed, &player->arena, (uint32_t)options->timed_capacity,
+                          sizeof(atc_timed_command)));
+    player->control.due = ATC_NOW;
     ATC_TRY(atc_converter_init(&player->audio.converter, &player->arena, music->plan.sample_rate,
                                options->sample_rate, options->cpu));
     ATC_TRY(atc_deck_create(music, options, atc_player_sink(player), &player->control.deck));

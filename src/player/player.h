@@ -34,6 +34,12 @@ typedef struct atc_late_check {
 
 #define ATC_LATE_CHECKS 256
 
+// Sees each event inside render, with the director as it then stands.
+typedef struct atc_tap {
+    void *context;
+    void (*see)(void *context, const atc_director *director, const atc_event *event);
+} atc_tap;
+
 typedef struct atc_audio_side {
     atc_deck *deck;
     atc_deck *heir;    // reloaded music that waits to take over
@@ -49,6 +55,7 @@ typedef struct atc_audio_side {
     atc_late_check late[ATC_LATE_CHECKS]; // each at its number modulo the size
     int64_t render_end;                   // the mix frame that this render runs to
 
+    atc_tap tap; // set before the first render
     atc_history history;
     uint32_t entries_seen;
     uint64_t dropped_events;
@@ -62,6 +69,8 @@ typedef struct atc_control_side {
     atc_deck *deck;
     int64_t latency;    // output frames
     int64_t last_heard; // keeps the position from going back
+    int64_t due;        // of the calls to come, or ATC_NOW
+    int64_t last_due;   // of the last timed call
     uint64_t dropped_commands;
     bool recording_begun;
     uint64_t warned[ATC_WARNED_NAMES];
@@ -73,10 +82,10 @@ typedef struct atc_queued_event {
     atc_deck *deck; // the one in charge at the time
 } atc_queued_event;
 
-typedef struct atc_recorded {
-    int64_t frame;
+typedef struct atc_timed_command {
+    int64_t frame; // an output frame
     atc_command command;
-} atc_recorded;
+} atc_timed_command;
 
 // Who may touch the audio side. A render never waits for it.
 typedef enum atc_owner {
@@ -91,8 +100,9 @@ struct atc_player {
     atc_player_options options; // checked, with the rate and the code path resolved
 
     atc_ring commands; // of atc_command
+    atc_ring timed;    // of atc_timed_command
     atc_ring events;   // of atc_queued_event
-    atc_ring recorded; // of atc_recorded
+    atc_ring recorded; // of atc_timed_command
     atomic_bool recording_lost;
     atc_snapshots snapshots;
 
@@ -130,6 +140,7 @@ static inline atc_event atc_reloaded_event(int64_t frame) {
 // apply.c, on the audio side
 atc_deck_sink atc_player_sink(atc_player *player);
 void atc_player_apply_commands(atc_player *player);
+int64_t atc_player_apply_timed(atc_player *player); // returns the frame of the next, or ATC_NEVER
 
 // publish.c, on the audio side
 void atc_player_note_course(atc_player *player);

@@ -8,15 +8,16 @@
 #include <stdio.h>
 
 void atc_player_record(atc_player *player, const atc_command *command) {
-    if (player->options.record_capacity == 0 || command->type == ATC_COMMAND_METERING) {
+    if (player->options.record_capacity == 0 || command->type == ATC_COMMAND_METERING ||
+        command->type == ATC_COMMAND_CANCEL_TIMED) {
         return;
     }
-    atc_recorded *recorded = atc_ring_reserve(&player->recorded);
+    atc_timed_command *recorded = atc_ring_reserve(&player->recorded);
     if (recorded == NULL) {
         atomic_store_explicit(&player->recording_lost, true, memory_order_relaxed);
         return;
     }
-    *recorded = (atc_recorded){player->audio.output_frame, *command};
+    *recorded = (atc_timed_command){player->audio.output_frame, *command};
     recorded->command.deck = player->audio.deck;
     atc_ring_commit(&player->recorded);
 }
@@ -113,7 +114,7 @@ static void put_arguments(page *out, const atc_plan *plan, const atc_command *co
     }
 }
 
-static void put_line(page *out, const atc_recorded *recorded) {
+static void put_line(page *out, const atc_timed_command *recorded) {
     static const char *const verbs[] = {
         [ATC_COMMAND_SET] = "set",           [ATC_COMMAND_SET_NOW] = "set-now",
         [ATC_COMMAND_PLAY] = "play",         [ATC_COMMAND_GOTO] = "goto",
@@ -139,7 +140,7 @@ static void put_line(page *out, const atc_recorded *recorded) {
 
 static bool put_next_line(atc_player *player, page *out) {
     const atc_player_options *options = &player->options;
-    const atc_recorded *recorded = atc_ring_peek(&player->recorded);
+    const atc_timed_command *recorded = atc_ring_peek(&player->recorded);
     if (!player->control.recording_begun) {
         put(out, "0f recording rate=%d seed=%" PRIu64 " voices=%d\n", (int)options->sample_rate,
             options->seed, (int)options->max_voices);

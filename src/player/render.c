@@ -87,13 +87,8 @@ static void serve_save_request(atc_player *player) {
     }
 }
 
-static void render(atc_player *player, float *out, int64_t frames) {
+static void render_between_commands(atc_player *player, float *out, int64_t frames) {
     atc_audio_side *audio = &player->audio;
-    const int64_t block_start = audio->output_frame;
-    atc_player_apply_commands(player);
-    serve_save_request(player);
-    audio->render_end =
-        atc_converter_mixed_by(&audio->converter, block_start + audio->clock_shift + frames);
     if (waits_for_restored_audio(audio)) {
         memset(out, 0, (size_t)frames * 2 * sizeof(float));
         audio->clock_shift -= frames;
@@ -103,6 +98,20 @@ static void render(atc_player *player, float *out, int64_t frames) {
         mix_and_convert(player, out, frames);
     }
     audio->output_frame += frames;
+}
+
+static void render(atc_player *player, float *out, int64_t frames) {
+    atc_audio_side *audio = &player->audio;
+    const int64_t block_start = audio->output_frame;
+    atc_player_apply_commands(player);
+    serve_save_request(player);
+    audio->render_end =
+        atc_converter_mixed_by(&audio->converter, block_start + audio->clock_shift + frames);
+    while (audio->output_frame < block_start + frames) {
+        const int64_t until = atc_min64(atc_player_apply_timed(player), block_start + frames);
+        render_between_commands(player, out + 2 * (audio->output_frame - block_start),
+                                until - audio->output_frame);
+    }
 
     const int32_t elapsed = (int32_t)atc_min64(frames, ATC_READY_FRAMES);
     atc_deck_finish_render(audio->deck, elapsed);

@@ -68,7 +68,7 @@ TEST(clicks_start_on_their_beats_and_accent_the_bar) {
         const bool downbeat = frame % LITTLE_BAR == 0;
         assert_near(out[2 * frame - 2], 0, 0);
         assert_near(out[2 * frame], downbeat ? 0.35 : 0.2, 1e-6);
-        assert_memory_equal(out + 2 * frame, out + (downbeat ? 0 : 2 * LITTLE_BEAT),
+        assert_memory_equal(out + 2 * frame, out + (downbeat ? 2 * LITTLE_BAR : 2 * LITTLE_BEAT),
                             LITTLE_BEAT * FRAME_BYTES);
     }
 }

@@ -1,0 +1,34 @@
+// Why the music does what it does, in a musician's words.
+#ifndef ATC_EXPLAIN_EXPLAIN_H
+#define ATC_EXPLAIN_EXPLAIN_H
+
+#include "director/director.h"
+
+// Text that is cut short when it is full. A zeroed one is empty.
+typedef struct atc_sentence {
+    char text[1024];
+    size_t length;
+} atc_sentence;
+
+void atc_say(atc_sentence *sentence, const char *format, ...) ATC_PRINTF(2, 3);
+
+// "rule 2 (explore to combat)", counted from 1.
+void atc_say_rule(atc_sentence *sentence, const atc_plan *plan, int32_t rule);
+
+// Each comparison of a rule's condition that holds, or each that does not, with the values.
+void atc_say_condition(atc_sentence *sentence, const atc_director *director, int32_t rule,
+                       bool holding);
+
+// What an explanation remembers from one event to the next. Start from `{.rate = ...}`.
+typedef struct atc_explainer {
+    int32_t rate; // of the events' frames
+    int64_t lands_at;
+    int32_t rule; // of the transition that lands then, or -1
+    bool transition_due, in_segment;
+} atc_explainer;
+
+// Call it as the director emits each event. One that needs no explaining leaves the sentence empty.
+void atc_explain_event(atc_explainer *explainer, const atc_director *director,
+                       const atc_event *event, atc_sentence *sentence);
+
+#endif
