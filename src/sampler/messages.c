@@ -1,0 +1,62 @@
+// Hands each message to the channels, the notes or the pool.
+#include "sampler/sampler.h"
+
+static void forget_keys(atc_sampler *sampler, int32_t channel) {
+    memset(sampler->keys[channel], 0, sizeof sampler->keys[channel]);
+}
+
+static void forget_offsets(atc_sampler *sampler, int32_t channel) {
+    memset(sampler->stage.offsets[channel], 0, sizeof sampler->stage.offsets[channel]);
+    memset(&sampler->nrpns[channel], 0, sizeof sampler->nrpns[channel]);
+}
+
+static void control(atc_sampler *sampler, int32_t index, int32_t controller) {
+    const atc_midi_channel *channel = &sampler->stage.channels.at[index];
+    if (controller == ATC_CC_SUSTAIN || controller == ATC_CC_SOSTENUTO ||
+        controller == ATC_CC_RESET) {
+        atc_voice_pool_sostenuto(&sampler->pool, index,
+                                 atc_channel_is_on(channel, ATC_CC_SOSTENUTO));
+        atc_sampler_sustain(sampler, index, atc_channel_is_on(channel, ATC_CC_SUSTAIN));
+    }
+    if (controller == ATC_CC_RESET) {
+        forget_offsets(sampler, index);
+    } else if (controller == ATC_CC_SOUND_OFF) {
+        atc_voice_pool_end_all(&sampler->pool, index, ATC_POOL_FADING);
+        forget_keys(sampler, index);
+    } else if (controller >= ATC_CC_NOTES_OFF) {
+        atc_voice_pool_lift_keys(&sampler->pool, index);
+        forget_keys(sampler, index);
+    } else {
+        atc_sf2_nrpn_control(&sampler->nrpns[index], channel, controller,
+                             sampler->stage.offsets[index]);
+    }
+}
+
+static void stop(atc_sampler *sampler, atc_message_type type) {
+    atc_voice_pool_end_all(&sampler->pool, ATC_EVERY_CHANNEL,
+                           type == ATC_MESSAGE_RELEASE_ALL ? ATC_POOL_RELEASED : ATC_POOL_FADING);
+    atc_voice_pool_lift_pedals(&sampler->pool, ATC_EVERY_CHANNEL);
+    for (int32_t channel = 0; channel < ATC_MIDI_CHANNELS; channel++) {
+        forget_keys(sampler, channel);
+        if (type == ATC_MESSAGE_RESET) {
+            forget_offsets(sampler, channel);
+        }
+    }
+}
+
+void atc_sampler_apply(atc_sampler *sampler, atc_message message) {
+    if (!atc_message_tidy(&message)) {
+        return;
+    }
+    sampler->disturbed = true;
+    atc_channels_apply(&sampler->stage.channels, &message);
+    if (message.type == ATC_MESSAGE_NOTE_ON) {
+        atc_sampler_note_on(sampler, &message);
+    } else if (message.type == ATC_MESSAGE_NOTE_OFF) {
+        atc_sampler_note_off(sampler, &message);
+    } else if (message.type == ATC_MESSAGE_CONTROL) {
+        control(sampler, message.channel, message.number);
+    } else if (message.type >= ATC_MESSAGE_RELEASE_ALL) {
+        stop(sampler, (atc_message_type)message.type);
+    }
+}
