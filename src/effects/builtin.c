@@ -8,8 +8,9 @@
 #include <string.h>
 
 #define GLIDE_SECONDS 0.02
-#define QUIET 1e-6  // a tail ends below this
-#define LOUDEST 1e6 // so that no gain can overflow
+#define QUIET 1e-6                   // a tail ends below this
+#define FAINT_EXPONENT (127U - 50)   // of a float near ATC_FAINT
+#define LOUDEST_EXPONENT (127U + 20) // 120 dB, so that no gain can overflow
 
 // In the catalog's order.
 static const atc_algorithm *const algorithms[ATC_EFFECT_TYPE_COUNT] = {
@@ -21,8 +22,8 @@ static const atc_algorithm *const algorithms[ATC_EFFECT_TYPE_COUNT] = {
 };
 
 typedef struct glide {
-    double step; // a factor, if the parameter is logarithmic
-    int32_t frames_left;
+    double from, distance; // in octaves, if the parameter is logarithmic
+    int32_t frames;
 } glide;
 
 typedef struct builtin {
@@ -54,10 +55,9 @@ static void set(atc_effect *effect, uint32_t index, double value) {
     }
     processor->targets[index] = target;
     const double from = processor->values[index];
-    const int32_t frames = (int32_t)(GLIDE_SECONDS * processor->rate);
-    self->glides[index] = (glide){parameter->logarithmic ? atc_pow(target / from, 1.0 / frames)
-                                                         : (target - from) / frames,
-                                  frames};
+    self->glides[index] =
+        (glide){.from = from,
+                .distance = parameter->logarithmic ? atc_quick_log2(target / from) : target - from};
     self->gliding |= 1U << index;
 }
 
@@ -79,9 +79,12 @@ static void glide_one_frame(builtin *self) {
         const atc_effect_parameter *parameter = &self->type->parameters[i];
         glide *moving = &self->glides[i];
         double *value = &processor->values[i];
-        *value = parameter->logarithmic ? *value * moving->step : *value + moving->step;
-        *value = atc_clamp(*value, parameter->minimum, parameter->maximum);
-        if (--moving->frames_left == 0) {
+        const double time = ++moving->frames / (GLIDE_SECONDS * processor->rate);
+        const double covered = moving->distance * time * time * (3 - 2 * time);
+        *value = atc_clamp(parameter->logarithmic ? moving->from * atc_quick_exp2(covered)
+                                                  : moving->from + covered,
+                           parameter->minimum, parameter->maximum);
+        if (time >= 1) {
             *value = processor->targets[i];
             self->gliding &= ~(1U << i);
         }
@@ -103,21 +106,21 @@ static void follow_clock(builtin *self, const atc_effect_context *context) {
     }
 }
 
+// On the bits, which vectorizes, and never hands the processor a subnormal or a NaN.
 static inline float clean(float sample) {
-    const float size = fabsf(sample);
-    const float held = copysignf(size < (float)LOUDEST ? size : (float)LOUDEST, sample);
-    return isgreater(size, (float)ATC_FAINT) & isless(size, INFINITY) ? held : 0;
+    uint32_t bits = 0;
+    memcpy(&bits, &sample, sizeof bits);
+    const uint32_t exponent = bits >> 23U & 0xFFU;
+    bits = exponent >= LOUDEST_EXPONENT ? (bits & 0x80000000U) | LOUDEST_EXPONENT << 23U : bits;
+    bits = exponent < FAINT_EXPONENT || exponent == 0xFFU ? 0 : bits;
+    memcpy(&sample, &bits, sizeof sample);
+    return sample;
 }
 
 static void take_in(atc_stereo *restrict to, const float *left, const float *right,
                     int32_t frames) {
-    float cleaned[2][ATC_SPAN_FRAMES];
     for (int32_t i = 0; i < frames; i++) {
-        cleaned[0][i] = clean(left[i]);
-        cleaned[1][i] = clean(right[i]);
-    }
-    for (int32_t i = 0; i < frames; i++) {
-        to[i] = (atc_stereo){{cleaned[0][i], cleaned[1][i]}};
+        to[i] = (atc_stereo){{clean(left[i]), clean(right[i])}};
     }
 }
 
@@ -156,13 +159,11 @@ static void run_span(builtin *self, const float *const side_chain[2], float *res
         atc_delay_line_write(&self->dry, dry[i]);
         dry[i] = delayed;
     }
+    const double dry_gain = self->dry_gain;
+    const double wet_gain = self->wet_gain;
     for (int32_t i = 0; i < frames; i++) {
-        left[i] = (float)(dry[i].side[0] * self->dry_gain + wet[i].side[0] * self->wet_gain);
-        right[i] = (float)(dry[i].side[1] * self->dry_gain + wet[i].side[1] * self->wet_gain);
-    }
-    for (int32_t i = 0; i < frames; i++) {
-        left[i] = fabsf(left[i]) > (float)ATC_FAINT ? left[i] : 0;
-        right[i] = fabsf(right[i]) > (float)ATC_FAINT ? right[i] : 0;
+        left[i] = atc_to_sample(dry[i].side[0] * dry_gain + wet[i].side[0] * wet_gain);
+        right[i] = atc_to_sample(dry[i].side[1] * dry_gain + wet[i].side[1] * wet_gain);
     }
 }
 

@@ -37,7 +37,7 @@ static inline atc_stereo atc_delay_line_read(const atc_delay_line *line, int32_t
 static inline void atc_delay_line_write(atc_delay_line *line, atc_stereo frame) {
     for (int32_t side = 0; side < 2; side++) {
         line->samples[2 * line->place + side] =
-            (float)(fabs(frame.side[side]) > ATC_FAINT ? frame.side[side] : 0);
+            atc_to_sample(fabs(frame.side[side]) > ATC_FAINT ? frame.side[side] : 0);
     }
     if (++line->place == line->length) {
         line->place = 0;

@@ -27,9 +27,9 @@ typedef struct eq {
 
 // The Butterworth dampings of each slope; 0 where a section is not needed.
 static const double cut_dampings[][CUT_SECTIONS] = {
-    {2},
-    {ATC_BUTTERWORTH_DAMPING},
-    {1.8477590650225735, 0.7653668647301797},
+    {2, 0, 0, 0},
+    {ATC_BUTTERWORTH_DAMPING, 0, 0, 0},
+    {1.8477590650225735, 0.7653668647301797, 0, 0},
     {1.9615705608064609, 1.6629392246050905, 1.1111404660392046, 0.3901806440322567},
 };
 
@@ -81,6 +81,24 @@ static bool any_changed(uint32_t changed, int32_t first, int32_t count) {
     return (changed >> (uint32_t)first & ((1U << (uint32_t)count) - 1)) != 0;
 }
 
+// A flat section is left out, but not while its gain only passes through 0 dB on the way elsewhere.
+static void choose_active(eq *self) {
+    bool moving = false;
+    for (int32_t i = 0; i < EQ_OUTPUT; i++) {
+        moving = moving || self->base.values[i] != self->base.targets[i];
+    }
+    self->active_count = 0;
+    for (int32_t i = 0; i < SECTIONS; i++) {
+        const atc_section_mix mix = self->sections[i].mix;
+        const bool flat = fabs(mix.input - 1) + fabs(mix.band) + fabs(mix.low) < 1e-12;
+        if (!flat || (moving && (self->state[i].low[0] != 0 || self->state[i].low[1] != 0))) {
+            self->active[self->active_count++] = i;
+        } else {
+            self->state[i] = (atc_section_state){0};
+        }
+    }
+}
+
 static void update(atc_processor *base, uint32_t changed) {
     eq *self = (eq *)base;
     if (any_changed(changed, EQ_LOW_CUT_ON, SLOPE + 1)) {
@@ -97,15 +115,7 @@ static void update(atc_processor *base, uint32_t changed) {
         design_cut(self->sections + CUT_SECTIONS + BANDS, base->values + EQ_HIGH_CUT_ON, false,
                    base->rate);
     }
-    self->active_count = 0;
-    for (int32_t i = 0; i < SECTIONS; i++) {
-        const atc_section_mix mix = self->sections[i].mix;
-        if (fabs(mix.input - 1) + fabs(mix.band) + fabs(mix.low) > 1e-12) {
-            self->active[self->active_count++] = i;
-        } else {
-            self->state[i] = (atc_section_state){0};
-        }
-    }
+    choose_active(self);
     base->hidden_seconds = self->active_count > 0 ? ATC_RINGING_SECONDS : 0;
 }
 

@@ -5,7 +5,10 @@
 #include "effects/lfo.h"
 #include "effects/quick_maths.h"
 
-// The chorus, the flanger and the phaser all start with the chorus's sync, rate and division.
+_Static_assert((int)CHORUS_DIVISION == (int)FLANGER_DIVISION &&
+                   (int)CHORUS_DIVISION == (int)PHASER_DIVISION,
+               "all three start with sync, rate and division");
+
 static atc_lfo_settings sine_sweep(const atc_processor *base) {
     return (atc_lfo_settings){.shape = ATC_LFO_SINE,
                               .synced = base->targets[CHORUS_SYNC] != 0,

@@ -69,6 +69,11 @@ static inline double atc_blend(double from, double to, double amount) {
     return from * (1 - amount) + to * amount;
 }
 
+// Adding and taking away a large enough number leaves nothing of a faint one.
+static inline float atc_to_sample(double value) {
+    return (float)((value + 0x1p-10) - 0x1p-10);
+}
+
 static inline double atc_stereo_peak(atc_stereo frame) {
     const double left = fabs(frame.side[0]);
     const double right = fabs(frame.side[1]);

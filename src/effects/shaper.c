@@ -138,21 +138,21 @@ static void add_means(atc_curve curve, double bias, double weight, const double 
 
 static void shape(atc_shaper_side *side, const atc_shaping *shaping, const float *between,
                   int32_t frames) {
-    double points[2 * ATC_SPAN_FRAMES + 1];
-    double means[2 * ATC_SPAN_FRAMES];
+    double points[2 * ATC_SPAN_FRAMES + 1] = {0};
+    double means[2 * ATC_SPAN_FRAMES] = {0};
     points[0] = side->last_sample * shaping->drive + shaping->bias;
     for (int32_t i = 0; i < frames; i++) {
         side->last_sample = side->input[UP_PAIRS + i];
         points[2 * i + 1] = between[i] * shaping->drive + shaping->bias;
         points[2 * i + 2] = side->last_sample * shaping->drive + shaping->bias;
-        means[2 * i] = means[2 * i + 1] = 0;
     }
     add_means(shaping->curves[0], shaping->bias, 1 - shaping->amount, points, means, 2 * frames);
     if (shaping->amount > 0) {
         add_means(shaping->curves[1], shaping->bias, shaping->amount, points, means, 2 * frames);
     }
-    for (int32_t i = 0; i < 2 * frames; i++) {
-        side->shaped[i % 2][PAST + i / 2] = (float)(fabs(means[i]) > ATC_FAINT ? means[i] : 0);
+    for (int32_t i = 0; i < frames; i++) {
+        side->shaped[0][PAST + i] = atc_to_sample(means[2 * i]);
+        side->shaped[1][PAST + i] = atc_to_sample(means[2 * i + 1]);
     }
 }
 
