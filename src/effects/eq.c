@@ -25,20 +25,18 @@ typedef struct eq {
     atc_section_state state[SECTIONS];
 } eq;
 
-// The Butterworth dampings of each slope; 0 where a section is not needed.
-static const double cut_dampings[][CUT_SECTIONS] = {
-    {2, 0, 0, 0},
-    {ATC_BUTTERWORTH_DAMPING, 0, 0, 0},
-    {1.8477590650225735, 0.7653668647301797, 0, 0},
-    {1.9615705608064609, 1.6629392246050905, 1.1111404660392046, 0.3901806440322567},
-};
+// Slope 0 has one pole, and each slope after it twice as many.
+static bool is_needed(int32_t slope, int32_t section) {
+    return 2 * section < atc_quick_exp2(slope);
+}
 
 static double cut_damping(int32_t slope, int32_t section) {
-    return cut_dampings[slope][section] > 0 ? cut_dampings[slope][section] : 2;
+    const bool paired = slope > 0 && is_needed(slope, section);
+    return paired ? 2 * atc_cospi((section + 0.5) / atc_quick_exp2(slope)) : 2;
 }
 
 static atc_section_mix cut_mix(int32_t slope, int32_t section, bool passes_high, double damping) {
-    if (cut_dampings[slope][section] == 0) {
+    if (!is_needed(slope, section)) {
         return ATC_PASS_ALL;
     }
     atc_section_mix mix = passes_high ? ATC_PASS_HIGH(damping) : ATC_PASS_LOW;

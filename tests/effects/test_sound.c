@@ -1,6 +1,9 @@
 // Each effect, measured against what its parameters promise.
 #include "effects/rig.h"
 
+#include "base/host.h"
+#include "dsp/limiter.h"
+
 #include <complex.h>
 #include <stdio.h>
 
@@ -163,6 +166,23 @@ TEST(the_limiter_looks_ahead_releases_on_time_and_keeps_a_tone_clean) {
     free(audio);
 }
 
+TEST(the_bare_limiter_takes_separate_sides_and_any_sample) {
+    atc_host host;
+    assert_ok(atc_host_resolve(NULL, &host));
+    atc_arena arena = {.host = &host};
+    atc_limiter *limiter = atc_limiter_create(&arena, RATE, (atc_limiter_settings){0.5F, 0.001F});
+    static float left[4000] = {NAN, INFINITY, 3e38F, -0.7F};
+    static float right[4000] = {1, -INFINITY, 0.1F, -3e9F};
+    left[3000] = 0.3F;
+    right[3000] = -0.5F;
+    atc_limiter_process(limiter, left, right, 1, 4000);
+    for (int32_t i = 0; i < 4000; i++) {
+        assert_true(fabsf(left[i]) <= 0.5F && fabsf(right[i]) <= 0.5F);
+    }
+    assert_true(left[3144] == 0.3F && right[3144] == -0.5F);
+    atc_arena_free(&arena);
+}
+
 TEST(the_gate_opens_holds_and_closes_on_time_with_hysteresis) {
     // Between the two thresholds, above both, between them again, and below.
     static const float levels[] = {0.008F, 0.1F, 0.008F, 0.005F};
@@ -308,7 +328,8 @@ TEST(the_phaser_is_a_row_of_all_passes_with_feedback) {
         const double hertz = 150 + 230 * i;
         const double feedback = (i % 2 == 0 ? 0.7 : -0.6);
         const double complex s = I * warped(hertz, 800, rate);
-        const double complex row = cpow((1 - s) / (1 + s), stages[i / 3]);
+        const int32_t count = stages[i / 3];
+        const double complex row = cpow((1 - s) / (1 + s), count);
         assert_near(
             response_at(describe("phaser depth=0 stages=%d feedback=%g", i / 3, 100 * feedback),
                         rate, hertz),
@@ -499,6 +520,7 @@ int main(void) {
             the_compressor_attacks_and_releases_in_the_times_given_and_hears_a_side_chain),
         cmocka_unit_test(the_limiter_never_passes_its_ceiling),
         cmocka_unit_test(the_limiter_looks_ahead_releases_on_time_and_keeps_a_tone_clean),
+        cmocka_unit_test(the_bare_limiter_takes_separate_sides_and_any_sample),
         cmocka_unit_test(the_gate_opens_holds_and_closes_on_time_with_hysteresis),
         cmocka_unit_test(the_delay_echoes_on_the_frame),
         cmocka_unit_test(each_echo_is_filtered_and_falls_by_the_feedback),
