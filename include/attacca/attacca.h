@@ -9,6 +9,7 @@
 #include "attacca/music.h"
 #include "attacca/player.h"
 #include "attacca/sampler.h"
+#include "attacca/sequence.h"
 #include "attacca/time.h"
 #include "attacca/watch.h"
 

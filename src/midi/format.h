@@ -25,35 +25,6 @@ enum {
 
 #define ATC_MICROSECONDS_PER_MINUTE 60e6
 
-// The controllers that sequencing treats specially.
-enum {
-    ATC_MIDI_BANK = 0,
-    ATC_MIDI_MODULATION = 1,
-    ATC_MIDI_DATA = 6,
-    ATC_MIDI_VOLUME = 7,
-    ATC_MIDI_BALANCE = 8,
-    ATC_MIDI_PAN = 10,
-    ATC_MIDI_EXPRESSION = 11,
-    ATC_MIDI_BANK_FINE = 32,
-    ATC_MIDI_DATA_FINE = 38,
-    ATC_MIDI_SUSTAIN = 64,
-    ATC_MIDI_SOSTENUTO = 66,
-    ATC_MIDI_SOFT = 67,
-    ATC_MIDI_HOLD_2 = 69,
-    ATC_MIDI_PORTAMENTO_KEY = 84,
-    ATC_MIDI_INCREMENT = 96,
-    ATC_MIDI_DECREMENT = 97,
-    ATC_MIDI_NRPN_FINE = 98,
-    ATC_MIDI_NRPN = 99,
-    ATC_MIDI_RPN_FINE = 100,
-    ATC_MIDI_RPN = 101,
-    ATC_MIDI_ALL_SOUND_OFF = 120,
-    ATC_MIDI_RESET_CONTROLLERS = 121,
-    ATC_MIDI_ALL_NOTES_OFF = 123, // and each one after it ends the notes too
-    ATC_MIDI_MONO = 126,
-    ATC_MIDI_POLY = 127,
-};
-
 static inline bool atc_meta_holds_text(int32_t meta) {
     return meta >= ATC_META_TEXT && meta <= ATC_META_LAST_TEXT;
 }

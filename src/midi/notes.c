@@ -1,5 +1,6 @@
 // Pairs note-ons with their note-offs.
 #include "midi/file.h"
+#include "synth/channels.h"
 
 enum {
     NONE = -1,
@@ -21,7 +22,7 @@ typedef struct pairing {
 
 static bool ends_channel(const atc_message *message) {
     return message->type == ATC_MESSAGE_CONTROL &&
-           (message->number == ATC_MIDI_ALL_SOUND_OFF || message->number >= ATC_MIDI_ALL_NOTES_OFF);
+           (message->number == ATC_CC_SOUND_OFF || message->number >= ATC_CC_NOTES_OFF);
 }
 
 static void count_held(pairing *pairs, const atc_message *message) {

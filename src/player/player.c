@@ -66,7 +66,7 @@ static atc_status build(atc_player *player, atc_music *music) {
     atomic_store(&player->decks, player->control.deck);
     player->audio.output.volume = atc_ramp_holding(1);
     player->audio.output.presence = atc_ramp_holding(1);
-    atc_snapshots_init(&player->snapshots);
+    atc_triple_init(&player->snapshots.turns);
     atc_player_note_course(player);
     atc_player_publish(player, 0);
     return atc_player_set_latency(player, options->latency_seconds);

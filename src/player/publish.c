@@ -121,7 +121,7 @@ static void describe_layers(atc_deck *deck, atc_snapshot *snapshot) {
 
 void atc_player_publish(atc_player *player, int64_t block_start) {
     atc_audio_side *audio = &player->audio;
-    atc_snapshot *snapshot = &player->snapshots.copies[player->snapshots.writing];
+    atc_snapshot *snapshot = &player->snapshots.copies[player->snapshots.turns.writing];
     snapshot->block_start = block_start;
     snapshot->clock_shift = audio->clock_shift;
     if (player->options.streaming != ATC_STREAMING_OFFLINE) {
@@ -137,5 +137,5 @@ void atc_player_publish(atc_player *player, int64_t block_start) {
     if (snapshot->history.count != audio->history.count) {
         snapshot->history = audio->history;
     }
-    atc_snapshots_publish(&player->snapshots);
+    atc_triple_publish(&player->snapshots.turns);
 }

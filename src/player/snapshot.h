@@ -1,12 +1,10 @@
-// What the audio thread tells the control thread after each render, through a triple buffer: the
-// writer and the reader each own one copy and swap it for the third, so neither ever waits.
+// What the audio thread tells the control thread after each render.
 #ifndef ATC_PLAYER_SNAPSHOT_H
 #define ATC_PLAYER_SNAPSHOT_H
 
 #include "attacca/player.h"
+#include "base/triple_buffer.h"
 #include "plan/plan.h"
-
-#include <stdatomic.h>
 
 // From `since` on the mix clock, the music runs on through one section's passes.
 typedef struct atc_course {
@@ -42,32 +40,11 @@ typedef struct atc_snapshot {
 
 typedef struct atc_snapshots {
     atc_snapshot copies[3];
-    uint32_t writing, reading;
-    _Atomic uint32_t spare; // an index, plus ATC_SNAPSHOT_FRESH
+    atc_triple_buffer turns;
 } atc_snapshots;
 
-#define ATC_SNAPSHOT_FRESH 4U
-
-static inline void atc_snapshots_init(atc_snapshots *snapshots) {
-    snapshots->writing = 0;
-    snapshots->reading = 1;
-    atomic_init(&snapshots->spare, 2);
-}
-
-static inline void atc_snapshots_publish(atc_snapshots *snapshots) {
-    snapshots->writing =
-        atomic_exchange_explicit(&snapshots->spare, snapshots->writing | ATC_SNAPSHOT_FRESH,
-                                 memory_order_acq_rel) &
-        ~ATC_SNAPSHOT_FRESH;
-}
-
 static inline const atc_snapshot *atc_snapshots_latest(atc_snapshots *snapshots) {
-    if ((atomic_load_explicit(&snapshots->spare, memory_order_relaxed) & ATC_SNAPSHOT_FRESH) != 0) {
-        snapshots->reading =
-            atomic_exchange_explicit(&snapshots->spare, snapshots->reading, memory_order_acq_rel) &
-            ~ATC_SNAPSHOT_FRESH;
-    }
-    return &snapshots->copies[snapshots->reading];
+    return &snapshots->copies[atc_triple_latest(&snapshots->turns)];
 }
 
 #endif

@@ -14,12 +14,9 @@ enum {
     XG_DRUMS = 127
 };
 
-static float first_value(const atc_midi_channels *channels, int32_t controller) {
-    if (controller >= ATC_CC_NRPN_FINE && controller <= ATC_CC_RPN) {
+float atc_controller_default(int32_t controller) {
+    if (atc_controller_selects(controller)) {
         return 127; // no parameter
-    }
-    if (channels->first_controllers != NULL) {
-        return channels->first_controllers[controller];
     }
     switch (controller) {
     case ATC_CC_VOLUME:
@@ -36,13 +33,24 @@ static float first_value(const atc_midi_channels *channels, int32_t controller) 
     }
 }
 
+static float first_value(const atc_midi_channels *channels, int32_t controller) {
+    return channels->first_controllers == NULL || atc_controller_selects(controller)
+               ? atc_controller_default(controller)
+               : channels->first_controllers[controller];
+}
+
 // The ones that the MIDI association's practice RP-015 names: volume, pan and sends stay.
+bool atc_controller_resets(int32_t controller) {
+    return controller == ATC_CC_MODULATION || controller == ATC_CC_EXPRESSION ||
+           (controller >= ATC_CC_SUSTAIN && controller <= ATC_CC_SOFT) ||
+           atc_controller_selects(controller);
+}
+
 static void reset_controllers(const atc_midi_channels *channels, atc_midi_channel *channel) {
-    static const uint8_t controllers[] = {
-        ATC_CC_MODULATION, ATC_CC_EXPRESSION, ATC_CC_SUSTAIN, ATC_CC_PORTAMENTO, ATC_CC_SOSTENUTO,
-        ATC_CC_SOFT,       ATC_CC_NRPN_FINE,  ATC_CC_NRPN,    ATC_CC_RPN_FINE,   ATC_CC_RPN};
-    for (size_t i = 0; i < ATC_COUNT(controllers); i++) {
-        channel->controllers[controllers[i]] = first_value(channels, controllers[i]);
+    for (int32_t controller = 0; controller < ATC_MIDI_NUMBERS; controller++) {
+        if (atc_controller_resets(controller)) {
+            channel->controllers[controller] = first_value(channels, controller);
+        }
     }
     memset(channel->key_pressures, 0, sizeof channel->key_pressures);
     channel->pressure = 0;

@@ -79,6 +79,17 @@ typedef struct atc_midi_channels {
     const float *first_controllers;
 } atc_midi_channels;
 
+// General MIDI's first value.
+float atc_controller_default(int32_t controller);
+
+// Whether ATC_CC_RESET returns it to its first value.
+bool atc_controller_resets(int32_t controller);
+
+// Whether it chooses the parameter that data entry changes.
+static inline bool atc_controller_selects(int32_t controller) {
+    return controller >= ATC_CC_NRPN_FINE && controller <= ATC_CC_RPN;
+}
+
 // With a program of -1 the channels start as General MIDI says. `controllers` is null for its
 // defaults too, or else ATC_MIDI_NUMBERS values that outlive the channels.
 void atc_channels_init(atc_midi_channels *channels, int32_t bank_number, int32_t program,
