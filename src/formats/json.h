@@ -15,6 +15,7 @@
 typedef struct atc_json_document {
     atc_arena *arena; // for the texts and lists that are read
     atc_reporter *reporter;
+    int32_t max_mebibytes; // 0 for ATC_JSON_MAX_BYTES
     struct json_object *root;
     atc_status status;
     bool newer;       // than this build: what is not understood is skipped in silence
@@ -27,6 +28,9 @@ typedef struct atc_json_document {
 atc_status atc_json_load(atc_json_document *document, const char *path);
 atc_status atc_json_parse(atc_json_document *document, const char *text, size_t size);
 void atc_json_close(atc_json_document *document);
+
+// Whether a text is within the limits on size that reading applies. Reports it if not.
+atc_status atc_json_check_size(const atc_json_document *document, const char *text, size_t size);
 
 // A value and its place. It points to its parent, which must outlive it.
 typedef struct atc_json {

@@ -5,6 +5,7 @@
 
 #include <json-c/json.h>
 #include <math.h>
+#include <stdio.h>
 
 // json-c takes most of a kilobyte for each, so the limit on bytes alone would allow gigabytes.
 enum {
@@ -19,15 +20,23 @@ static int32_t count_of(const char *text, size_t size, char wanted) {
     return count;
 }
 
-static atc_status refuse_size(atc_reporter *reporter) {
-    return ATC_FAIL(reporter, ATC_LIMIT_EXCEEDED, "limit-exceeded",
-                    "split it into files of at most 16 MiB",
-                    "the file is larger than the limit of 16 MiB");
+static size_t max_bytes(const atc_json_document *document) {
+    return document->max_mebibytes == 0 ? ATC_JSON_MAX_BYTES
+                                        : (size_t)document->max_mebibytes << 20U;
 }
 
-static atc_status check_bytes(atc_reporter *reporter, const char *text, size_t size) {
-    if (size > ATC_JSON_MAX_BYTES) {
-        return refuse_size(reporter);
+static atc_status refuse_size(const atc_json_document *document) {
+    char remedy[64];
+    (void)snprintf(remedy, sizeof remedy, "split it into files of at most %zu MiB",
+                   max_bytes(document) >> 20U);
+    return ATC_FAIL(document->reporter, ATC_LIMIT_EXCEEDED, "limit-exceeded", remedy,
+                    "the file is larger than the limit of %zu MiB", max_bytes(document) >> 20U);
+}
+
+atc_status atc_json_check_size(const atc_json_document *document, const char *text, size_t size) {
+    atc_reporter *reporter = atc_at(document->reporter, NULL);
+    if (size > max_bytes(document)) {
+        return refuse_size(document);
     }
     if (memchr(text, '\0', size) != NULL) {
         return ATC_FAIL(reporter, ATC_INVALID_DATA, "wrong-encoding", "save it as UTF-8 text",
@@ -106,7 +115,7 @@ static void check_values(const atc_json *json) {
 }
 
 static atc_status parse(atc_json_document *document, const char *text, size_t size) {
-    ATC_TRY(check_bytes(atc_at(document->reporter, NULL), text, size));
+    ATC_TRY(atc_json_check_size(document, text, size));
     const size_t mark = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     if (size == mark) {
         return ATC_FAIL(document->reporter, ATC_INVALID_DATA, "syntax", "write a JSON object in it",
@@ -131,12 +140,12 @@ atc_status atc_json_load(atc_json_document *document, const char *path) {
     atc_reporter *reporter = atc_at(document->reporter, NULL);
     char *text = NULL;
     size_t size = 0;
-    document->status = atc_file_load(reporter->host, path, ATC_JSON_MAX_BYTES, &text, &size);
+    document->status = atc_file_load(reporter->host, path, max_bytes(document), &text, &size);
     if (document->status == ATC_OK) {
         (void)atc_json_parse(document, text, size);
         atc_release(reporter->host, text);
     } else if (document->status == ATC_LIMIT_EXCEEDED) {
-        (void)refuse_size(reporter);
+        (void)refuse_size(document);
     } else if (document->status == ATC_NOT_FOUND) {
         atc_report_error(reporter, "file-not-found", "check the path", "there is no such file");
     } else if (document->status != ATC_OUT_OF_MEMORY) {

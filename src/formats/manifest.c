@@ -102,6 +102,13 @@ static bool read_curve(atc_locator *locator, const atc_json *json, void *item) {
     return true;
 }
 
+const atc_list_format atc_manifest_parameters = {"parameters", ATC_MAX_PARAMETERS,
+                                                 sizeof(atc_parameter_def), read_parameter};
+const atc_list_format atc_manifest_layers = {"layers", ATC_MAX_LAYERS, sizeof(atc_layer_def),
+                                             read_layer};
+const atc_list_format atc_manifest_curves = {"curves", ATC_MAX_ITEMS, sizeof(atc_curve_def),
+                                             read_curve};
+
 static int32_t read_format(const atc_json *root) {
     static const atc_range formats = {1, INT32_MAX, true, "use 1, or leave it out"};
     const int32_t format = atc_json_integer(root, "format", &formats, ATC_MANIFEST_FORMAT);
@@ -119,22 +126,18 @@ static void read_music(atc_locator *locator, const atc_json *root, atc_music_def
     static const char *const fields[] = {
         "format", "uid",      "sampleRate", "tempo",       "timeSignature", "start", "parameters",
         "layers", "sections", "curves",     "transitions", "song",          "bake",  NULL};
-    static const atc_list_format parameters = {"parameters", ATC_MAX_PARAMETERS,
-                                               sizeof(atc_parameter_def), read_parameter};
-    static const atc_list_format layers = {"layers", ATC_MAX_LAYERS, sizeof(atc_layer_def),
-                                           read_layer};
-    static const atc_list_format curves = {"curves", ATC_MAX_ITEMS, sizeof(atc_curve_def),
-                                           read_curve};
     (void)atc_json_object(root, fields);
     def->uid = atc_json_text(root, "uid");
     def->sample_rate = atc_json_integer(root, "sampleRate", &atc_range_sample_rate, 0);
     def->tempo = atc_json_number(root, "tempo", &atc_range_tempo, 0);
     atc_manifest_signature(root, &def->numerator, &def->denominator);
     def->start = atc_json_text(root, "start");
-    def->parameters =
-        atc_manifest_list(locator, root, "parameters", &parameters, &def->parameter_count);
-    def->layers = atc_manifest_list(locator, root, "layers", &layers, &def->layer_count);
-    def->curves = atc_manifest_list(locator, root, "curves", &curves, &def->curve_count);
+    def->parameters = atc_manifest_list(locator, root, "parameters", &atc_manifest_parameters,
+                                        &def->parameter_count);
+    def->layers =
+        atc_manifest_list(locator, root, "layers", &atc_manifest_layers, &def->layer_count);
+    def->curves =
+        atc_manifest_list(locator, root, "curves", &atc_manifest_curves, &def->curve_count);
     def->rules =
         atc_manifest_list(locator, root, "transitions", &atc_manifest_rules, &def->rule_count);
     def->sections =

@@ -34,7 +34,12 @@ void atc_manifest_quantum(const atc_json *object, atc_quantum *quantum, int32_t 
 
 extern const char *const atc_manifest_orders[3]; // by atc_order
 
-extern const atc_list_format atc_manifest_sections, atc_manifest_rules;
+extern const atc_list_format atc_manifest_sections, atc_manifest_rules, atc_manifest_parameters,
+    atc_manifest_layers, atc_manifest_curves, atc_manifest_tempos, atc_manifest_meters;
+
+// All of a section but its length, stems and markers. False leaves it out, as not understood.
+bool atc_manifest_section_settings(atc_locator *locator, const atc_json *json,
+                                   atc_section_def *def);
 
 // A section's "stems" and a marker's "tails".
 void atc_manifest_stems(atc_locator *locator, const atc_json *section, atc_section_def *def);

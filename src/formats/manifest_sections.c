@@ -27,6 +27,11 @@ static bool read_meter_point(atc_locator *locator, const atc_json *json, void *i
     return true;
 }
 
+const atc_list_format atc_manifest_tempos = {"tempo points", ATC_MAX_ITEMS, sizeof(atc_tempo_point),
+                                             read_tempo_point};
+const atc_list_format atc_manifest_meters = {"meter points", ATC_MAX_ITEMS, sizeof(atc_meter_point),
+                                             read_meter_point};
+
 static bool read_marker(atc_locator *locator, const atc_json *json, void *item) {
     static const char *const fields[] = {"name", "frame", "beat", "exit", "tails", "id", NULL};
     atc_marker_def *def = item;
@@ -92,17 +97,13 @@ static void read_then(atc_locator *locator, const atc_json *section, atc_section
 }
 
 static void read_timing(atc_locator *locator, const atc_json *json, atc_section_def *def) {
-    static const atc_list_format tempos = {"tempo points", ATC_MAX_ITEMS, sizeof(atc_tempo_point),
-                                           read_tempo_point};
-    static const atc_list_format meters = {"meter points", ATC_MAX_ITEMS, sizeof(atc_meter_point),
-                                           read_meter_point};
-    def->length_frames = (int64_t)atc_json_number(json, "lengthFrames", &atc_range_length, 0);
-    def->bars = atc_json_integer(json, "bars", &atc_range_bars, 0);
     def->pickup_beats = atc_json_number(json, "pickupBeats", &atc_range_short_beats, 0);
     def->tempo = atc_json_number(json, "tempo", &atc_range_tempo, 0);
     atc_manifest_signature(json, &def->numerator, &def->denominator);
-    def->tempo_map = atc_manifest_list(locator, json, "tempoMap", &tempos, &def->tempo_point_count);
-    def->meter_map = atc_manifest_list(locator, json, "meterMap", &meters, &def->meter_point_count);
+    def->tempo_map =
+        atc_manifest_list(locator, json, "tempoMap", &atc_manifest_tempos, &def->tempo_point_count);
+    def->meter_map =
+        atc_manifest_list(locator, json, "meterMap", &atc_manifest_meters, &def->meter_point_count);
 }
 
 static void read_stinger(const atc_json *json, atc_section_def *def) {
@@ -113,6 +114,28 @@ static void read_stinger(const atc_json *json, atc_section_def *def) {
         atc_json_number(json, "duckAttackSeconds", &atc_range_seconds, def->duck_attack_seconds);
     def->duck_release_seconds =
         atc_json_number(json, "duckReleaseSeconds", &atc_range_seconds, def->duck_release_seconds);
+}
+
+bool atc_manifest_section_settings(atc_locator *locator, const atc_json *json,
+                                   atc_section_def *def) {
+    static const char *const kinds[] = {"section", "transition", "stinger"};
+    *def = atc_section_def_defaults();
+    const int32_t skipped = json->document->skipped;
+    def->kind =
+        (atc_section_kind)atc_json_word(json, "kind", ATC_JSON_WORDS(kinds), ATC_KIND_SECTION);
+    if (json->document->skipped != skipped) {
+        return false;
+    }
+    def->id = atc_json_text(json, "id");
+    def->name = atc_json_text(json, "name");
+    read_timing(locator, json, def);
+    def->loop = atc_json_flag(json, "loop", false);
+    def->loop_pickup = atc_json_flag(json, "loopPickup", true);
+    def->loop_count = atc_json_integer(json, "loopCount", &atc_range_loop_count, 0);
+    def->min_dwell_beats = atc_json_number(json, "minDwellBeats", &atc_range_position, 0);
+    read_then(locator, json, def);
+    read_stinger(json, def);
+    return true;
 }
 
 static bool read_section(atc_locator *locator, const atc_json *json, void *item) {
@@ -141,27 +164,15 @@ static bool read_section(atc_locator *locator, const atc_json *json, void *item)
                                          "duckReleaseSeconds",
                                          "color",
                                          NULL};
-    static const char *const kinds[] = {"section", "transition", "stinger"};
     static const atc_list_format markers = {"markers", ATC_MAX_ITEMS, sizeof(atc_marker_def),
                                             read_marker};
     atc_section_def *def = item;
-    *def = atc_section_def_defaults();
-    const int32_t skipped = json->document->skipped;
     (void)atc_json_object(json, fields);
-    def->kind =
-        (atc_section_kind)atc_json_word(json, "kind", ATC_JSON_WORDS(kinds), ATC_KIND_SECTION);
-    if (json->document->skipped != skipped) {
+    if (!atc_manifest_section_settings(locator, json, def)) {
         return false;
     }
-    def->id = atc_json_text(json, "id");
-    def->name = atc_json_text(json, "name");
-    read_timing(locator, json, def);
-    def->loop = atc_json_flag(json, "loop", false);
-    def->loop_pickup = atc_json_flag(json, "loopPickup", true);
-    def->loop_count = atc_json_integer(json, "loopCount", &atc_range_loop_count, 0);
-    def->min_dwell_beats = atc_json_number(json, "minDwellBeats", &atc_range_position, 0);
-    read_then(locator, json, def);
-    read_stinger(json, def);
+    def->length_frames = (int64_t)atc_json_number(json, "lengthFrames", &atc_range_length, 0);
+    def->bars = atc_json_integer(json, "bars", &atc_range_bars, 0);
     atc_manifest_stems(locator, json, def);
     def->markers = atc_manifest_list(locator, json, "markers", &markers, &def->marker_count);
     return true;
