@@ -10,6 +10,7 @@
 #include "attacca/player.h"
 #include "attacca/sampler.h"
 #include "attacca/sequence.h"
+#include "attacca/synth.h"
 #include "attacca/time.h"
 #include "attacca/watch.h"
 

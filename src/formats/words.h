@@ -2,7 +2,7 @@
 #ifndef ATC_FORMATS_WORDS_H
 #define ATC_FORMATS_WORDS_H
 
-#include "attacca/base.h"
+#include "base/number.h"
 
 #define ATC_MAX_WORDS 16
 
@@ -20,9 +20,6 @@ typedef struct atc_words {
 // Splits a line in place at spaces and tabs, up to a `#` outside quotes. Inside quotes, a backslash
 // escapes a quote or a backslash. Returns null, or what is wrong.
 const char *atc_split_words(char *line, atc_words *words);
-
-// Reads a finite decimal number such as -1.5 or 2e3, with nothing before or after it.
-bool atc_parse_number(const char *text, double *number);
 
 // Reads digits alone.
 bool atc_parse_whole(const char *text, uint64_t *number);

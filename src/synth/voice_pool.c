@@ -74,14 +74,19 @@ atc_pool_note atc_voice_pool_begin(atc_voice_pool *pool, const atc_message *note
                            .priority = note_on->priority};
 }
 
-static bool is_missed_less(const atc_pool_voice *voice, const atc_pool_voice *older) {
+static bool is_missed_less(atc_pool_stealing stealing, const atc_pool_voice *voice,
+                           const atc_pool_voice *older) {
     if (voice->note.priority != older->note.priority) {
         return voice->note.priority < older->note.priority;
+    }
+    if (stealing == ATC_STEAL_OLDEST || stealing == ATC_STEAL_QUIETEST) {
+        return stealing == ATC_STEAL_QUIETEST && voice->level < older->level;
     }
     if (voice->state != older->state) {
         return voice->state > older->state;
     }
-    return voice->state != ATC_POOL_HELD && voice->level < older->level;
+    return stealing == ATC_STEAL_QUIETEST_TAIL && voice->state != ATC_POOL_HELD &&
+           voice->level < older->level;
 }
 
 static bool steal(atc_voice_pool *pool, const atc_pool_note *note) {
@@ -90,7 +95,7 @@ static bool steal(atc_voice_pool *pool, const atc_pool_note *note) {
         atc_pool_voice *voice = pool->voices[i];
         if (voice->state != ATC_POOL_FADING && voice->note.priority <= note->priority &&
             voice->note.serial != note->serial &&
-            (victim == NULL || is_missed_less(voice, victim))) {
+            (victim == NULL || is_missed_less(pool->stealing, voice, victim))) {
             victim = voice;
         }
     }

@@ -20,6 +20,14 @@ typedef enum atc_pool_state {
     ATC_POOL_FADING, // stolen or silenced: it has ATC_VOICE_FADE_SECONDS, outside the polyphony
 } atc_pool_state;
 
+// Who makes room, among the voices of the lowest priority.
+typedef enum atc_pool_stealing {
+    ATC_STEAL_QUIETEST_TAIL = 0, // or else the oldest
+    ATC_STEAL_OLDEST_TAIL,       // likewise
+    ATC_STEAL_OLDEST,
+    ATC_STEAL_QUIETEST,
+} atc_pool_stealing;
+
 // What the voices of one note-on share.
 typedef struct atc_pool_note {
     uint64_t serial; // rises with each note
@@ -46,6 +54,7 @@ typedef struct atc_voice_pool {
     atc_pool_voice **voices; // the first `count` sound, oldest first; the rest are free
     int32_t count, capacity;
     int32_t polyphony, fading;
+    atc_pool_stealing stealing; // the owner may set it
     size_t voice_size;
     atc_pool_ending *ending;
     void *owner;

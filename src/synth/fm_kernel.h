@@ -1,0 +1,216 @@
+// The FM operators, eight notes at a time. Each operator makes a pass of its own, so that nothing
+// waits for a modulator; only feedback has to, and there the groups take turns.
+#include "dsp/vector.h"
+#include "synth/fm_lanes.h"
+
+ATC_ALWAYS_INLINE atc_v8 mul_add(atc_v8 a, atc_v8 b, atc_v8 c) {
+    return atc_v8_add(atc_v8_mul(a, b), c);
+}
+
+ATC_ALWAYS_INLINE atc_v8 line_at(const atc_fm_line *line, atc_v8 age) {
+    return mul_add(age, atc_v8_load(line->slope), atc_v8_load(line->start));
+}
+
+// Into -0.5 to 0.5: a float this large has no room for a fraction.
+ATC_ALWAYS_INLINE atc_v8 wrap(atc_v8 turns) {
+    const atc_v8 large = atc_v8_splat(0x1.8p23F);
+    return atc_v8_sub(turns, atc_v8_sub(atc_v8_add(turns, large), large));
+}
+
+// Of wrapped turns, within 7e-6.
+ATC_ALWAYS_INLINE atc_v8 sine(atc_v8 x) {
+    const atc_v8 square = atc_v8_mul(x, x);
+    const atc_v8 zeros = atc_v8_mul(x, atc_v8_sub(atc_v8_splat(0.25F), square));
+    const atc_v8 low = mul_add(square, atc_v8_splat(-64.7927403F), atc_v8_splat(25.1321691F));
+    const atc_v8 high = mul_add(square, atc_v8_splat(-32.6092321F), atc_v8_splat(66.2388962F));
+    return atc_v8_mul(zeros, mul_add(atc_v8_mul(square, square), high, low));
+}
+
+ATC_ALWAYS_INLINE atc_v8 if_negative(atc_v8 test, atc_v8 a, atc_v8 b) {
+    return atc_v8_if_positive(atc_v8_sub(atc_v8_splat(0), test), a, b);
+}
+
+ATC_ALWAYS_INLINE atc_v8 choose(const atc_fm_operator_lanes *lanes, atc_fm_wave wave, atc_v8 a,
+                                atc_v8 others) {
+    const atc_v8 distance = atc_v8_sub(atc_v8_load(lanes->wave), atc_v8_splat((float)wave));
+    return atc_v8_if_positive(atc_v8_abs(distance), others, a);
+}
+
+#define HAS(shapes, wave) (((shapes) >> (wave)) & 1U)
+
+// Only the waves that some lane uses are worked out.
+ATC_ALWAYS_INLINE atc_v8 shape(const atc_fm_operator_lanes *lanes, uint32_t shapes, atc_v8 x,
+                               const float *noise) {
+    const atc_v8 zero = atc_v8_splat(0);
+    const atc_v8 plain = sine(x);
+    const atc_v8 twice = atc_v8_add(x, x);
+    atc_v8 y = plain;
+    if (HAS(shapes, ATC_FM_HALF) | HAS(shapes, ATC_FM_ABS) | HAS(shapes, ATC_FM_QUARTER)) {
+        y = choose(lanes, ATC_FM_HALF, atc_v8_max(plain, zero), y);
+        y = choose(lanes, ATC_FM_ABS, atc_v8_abs(plain), y);
+        y = choose(lanes, ATC_FM_QUARTER, if_negative(wrap(twice), zero, atc_v8_abs(plain)), y);
+    }
+    if (HAS(shapes, ATC_FM_ALTERNATING) | HAS(shapes, ATC_FM_CAMEL)) {
+        const atc_v8 quick = if_negative(x, zero, sine(wrap(twice)));
+        y = choose(lanes, ATC_FM_ALTERNATING, quick, y);
+        y = choose(lanes, ATC_FM_CAMEL, atc_v8_abs(quick), y);
+    }
+    if (HAS(shapes, ATC_FM_SQUARE) | HAS(shapes, ATC_FM_SAW)) {
+        y = choose(lanes, ATC_FM_SQUARE, if_negative(x, atc_v8_splat(-1), atc_v8_splat(1)), y);
+        y = choose(lanes, ATC_FM_SAW, twice, y);
+    }
+    return HAS(shapes, ATC_FM_NOISE) ? choose(lanes, ATC_FM_NOISE, atc_v8_load(noise), y) : y;
+}
+
+// The shift register is x^17 + x^3 + 1.
+static void make_noise(atc_fm_operator_lanes *lanes, int32_t steps, atc_fm_row *out) {
+    for (int32_t lane = 0; lane < ATC_FM_LANES; lane++) {
+        const uint64_t speed = lanes->noise_speed[lane];
+        uint64_t clock = lanes->noise_clock[lane];
+        uint32_t bits = lanes->noise[lane];
+        for (int32_t step = 0; speed != 0 && step < steps; step++) {
+            out[step][lane] = (float)(2 * (int32_t)(bits & 1U) - 1);
+            for (clock += speed; clock > UINT32_MAX; clock -= (uint64_t)1 << 32U) {
+                bits = bits >> 1U | ((bits ^ bits >> 3U) & 1U) << 16U;
+            }
+        }
+        lanes->noise_clock[lane] = clock;
+        lanes->noise[lane] = bits;
+    }
+}
+
+ATC_ALWAYS_INLINE atc_v8 phase_at(const atc_fm_operator_lanes *lanes, atc_v8 age) {
+    return mul_add(age, line_at(&lanes->speed, age), atc_v8_load(lanes->phase));
+}
+
+// Operator `which` reads the outputs before its own, and finds its noise where it writes.
+ATC_ALWAYS_INLINE void run_pass(atc_fm_group *group, int32_t which, uint32_t shapes, int32_t steps,
+                                atc_fm_row *const *outputs) {
+    atc_fm_operator_lanes *lanes = &group->operators[which];
+    atc_v8 age = atc_v8_load(group->age);
+    atc_v8 envelope = atc_v8_load(lanes->envelope);
+    for (int32_t step = 0; step < steps; step++) {
+        atc_v8 turns = phase_at(lanes, age);
+        ATC_UNROLL
+        for (int32_t from = 0; from < which; from++) {
+            turns =
+                mul_add(atc_v8_load(lanes->hears[from]), atc_v8_load(outputs[from][step]), turns);
+        }
+        float *out = outputs[which][step];
+        const atc_v8 x = wrap(turns);
+        const atc_v8 wave = shapes == 0 ? sine(x) : shape(lanes, shapes, x, out);
+        atc_v8_store(out, atc_v8_mul(wave, atc_v8_mul(envelope, line_at(&lanes->level, age))));
+        envelope = atc_v8_mul(envelope, atc_v8_load(lanes->ratio));
+        age = atc_v8_add(age, atc_v8_splat(1));
+    }
+    atc_v8_store(lanes->envelope, envelope);
+}
+
+static void run_shaped(atc_fm_group *group, int32_t which, int32_t steps,
+                       atc_fm_row *const *outputs) {
+    if (HAS(group->shapes[which], ATC_FM_NOISE)) {
+        make_noise(&group->operators[which], steps, outputs[which]);
+    }
+    run_pass(group, which, group->shapes[which], steps, outputs);
+}
+
+ATC_ALWAYS_INLINE void run_operator(atc_fm_group *group, int32_t which, int32_t steps,
+                                    atc_fm_row *const *outputs) {
+    if (group->shapes[which] == 0) {
+        run_pass(group, which, 0, steps, outputs);
+    } else {
+        run_shaped(group, which, steps, outputs);
+    }
+}
+
+ATC_ALWAYS_INLINE void step_feedback(atc_fm_group *group, int32_t step) {
+    atc_fm_operator_lanes *lanes = &group->operators[0];
+    const atc_v8 age = atc_v8_add(atc_v8_load(group->age), atc_v8_splat((float)step));
+    const atc_v8 envelope = atc_v8_load(lanes->envelope);
+    const atc_v8 last = atc_v8_load(group->last);
+    const atc_v8 x =
+        wrap(atc_v8_add(atc_v8_add(phase_at(lanes, age), atc_v8_load(group->older)), last));
+    float *out = group->first[step];
+    const atc_v8 wave = group->shapes[0] == 0 ? sine(x) : shape(lanes, group->shapes[0], x, out);
+    atc_v8_store(group->last,
+                 atc_v8_mul(wave, atc_v8_mul(envelope, line_at(&group->feedback, age))));
+    atc_v8_store(group->older, last);
+    atc_v8_store(out, atc_v8_mul(wave, atc_v8_mul(envelope, line_at(&lanes->level, age))));
+    atc_v8_store(lanes->envelope, atc_v8_mul(envelope, atc_v8_load(lanes->ratio)));
+}
+
+static void run_feedback(atc_fm_group *groups, int32_t group_count, int32_t steps) {
+    atc_fm_group *feeding[ATC_FM_MAX_GROUPS];
+    int32_t count = 0;
+    for (atc_fm_group *group = groups; group < groups + group_count; group++) {
+        if (group->feeding == 0) {
+            continue;
+        }
+        feeding[count++] = group;
+        if (HAS(group->shapes[0], ATC_FM_NOISE)) {
+            make_noise(&group->operators[0], steps, group->first);
+        }
+    }
+    for (int32_t step = 0; count > 0 && step < steps; step++) {
+        for (int32_t i = 0; i < count; i++) {
+            step_feedback(feeding[i], step);
+        }
+    }
+}
+
+static void run_group(atc_fm_group *group, int32_t steps, atc_fm_scratch *scratch) {
+    atc_fm_row *const outputs[] = {group->first, scratch->outputs[0], scratch->outputs[1],
+                                   scratch->outputs[2]};
+    if (group->feeding == 0) {
+        run_operator(group, 0, steps, outputs);
+    }
+    run_operator(group, 1, steps, outputs);
+    run_operator(group, 2, steps, outputs);
+    run_operator(group, 3, steps, outputs);
+
+    atc_v8 age = atc_v8_load(group->age);
+    for (int32_t step = 0; step < steps; step++) {
+        atc_v8 sum = atc_v8_load(outputs[3][step]);
+        ATC_UNROLL
+        for (int32_t i = 0; i < ATC_FM_OPERATORS - 1; i++) {
+            sum = mul_add(atc_v8_load(group->operators[i].carries), atc_v8_load(outputs[i][step]),
+                          sum);
+        }
+        float *left = scratch->left[step];
+        float *right = scratch->right[step];
+        atc_v8_store(left, mul_add(sum, line_at(&group->left, age), atc_v8_load(left)));
+        atc_v8_store(right, mul_add(sum, line_at(&group->right, age), atc_v8_load(right)));
+        age = atc_v8_add(age, atc_v8_splat(1));
+    }
+    atc_v8_store(group->age, age);
+}
+
+ATC_ALWAYS_INLINE atc_v8 add_pairs(atc_v8 a, atc_v8 b) {
+    return atc_v8_add(atc_v8_evens(a, b), atc_v8_odds(a, b));
+}
+
+// Each half holds the sums of four lanes: left and right at `step`, then at the next.
+ATC_ALWAYS_INLINE atc_v8 add_lanes(const atc_fm_scratch *scratch, int32_t step) {
+    return add_pairs(
+        add_pairs(atc_v8_load(scratch->left[step]), atc_v8_load(scratch->right[step])),
+        add_pairs(atc_v8_load(scratch->left[step + 1]), atc_v8_load(scratch->right[step + 1])));
+}
+
+static void run(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm_scratch *scratch) {
+    memset(scratch->left, 0, (size_t)steps * sizeof(atc_fm_row));
+    memset(scratch->right, 0, (size_t)steps * sizeof(atc_fm_row));
+    run_feedback(groups, group_count, steps);
+    for (int32_t i = 0; i < group_count; i++) {
+        if (groups[i].used != 0) {
+            run_group(&groups[i], steps, scratch);
+        }
+    }
+    for (int32_t step = 0; step < steps; step += 4) {
+        const atc_v8 a = add_lanes(scratch, step);
+        const atc_v8 b = add_lanes(scratch, step + 2);
+        atc_v8_store(scratch->mix + 2 * step,
+                     atc_v8_add(atc_v8_low_halves(a, b), atc_v8_high_halves(a, b)));
+    }
+}
+
+const atc_fm_kernel ATC_VECTOR_NAME(atc_fm_kernel) = {run};

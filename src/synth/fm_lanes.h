@@ -1,0 +1,56 @@
+// FM notes as the vector kernel sees them: eight to a group, one in each lane.
+//
+// Time here counts oversampled steps. Whatever moves is a function of a lane's `age`, the steps
+// since the lane was last set, so how a stretch is divided into calls changes nothing.
+#ifndef ATC_SYNTH_FM_LANES_H
+#define ATC_SYNTH_FM_LANES_H
+
+#include "attacca/synth.h"
+
+#define ATC_FM_LANES 8
+#define ATC_FM_MAX_STEPS 64 // in one call
+#define ATC_FM_MAX_POLYPHONY 256
+#define ATC_FM_MAX_GROUPS (2 * ATC_FM_MAX_POLYPHONY / ATC_FM_LANES)
+#define ATC_FM_NOISE_SEED 0x1FFFFU
+
+typedef float atc_fm_row[ATC_FM_LANES];
+
+// start + age * slope
+typedef struct atc_fm_line {
+    atc_fm_row start, slope;
+} atc_fm_line;
+
+typedef struct atc_fm_operator_lanes {
+    atc_fm_row phase;                                // in turns: this + age * speed
+    atc_fm_line speed;                               // the mean since age 0
+    atc_fm_row envelope, ratio;                      // each step multiplies the one by the other
+    atc_fm_line level;                               // a modulator's is in turns
+    atc_fm_row hears[ATC_FM_OPERATORS - 1], carries; // the algorithm, in ones and zeros
+    atc_fm_row wave;
+    uint32_t noise[ATC_FM_LANES];
+    uint64_t noise_clock[ATC_FM_LANES], noise_speed[ATC_FM_LANES]; // with 32 bits of fraction
+} atc_fm_operator_lanes;
+
+typedef struct atc_fm_group {
+    _Alignas(64) atc_fm_operator_lanes operators[ATC_FM_OPERATORS];
+    atc_fm_row age;
+    atc_fm_line feedback, left, right;
+    atc_fm_row last, older;             // the first operator's outputs, times the feedback
+    atc_fm_row first[ATC_FM_MAX_STEPS]; // scratch: its outputs in this call
+    uint32_t shapes[ATC_FM_OPERATORS];  // a bit for each wave in use but the sine
+    uint32_t used, feeding;             // a bit for each lane that plays, and that has feedback
+} atc_fm_group;
+
+typedef struct atc_fm_scratch {
+    _Alignas(64) atc_fm_row outputs[ATC_FM_OPERATORS - 1][ATC_FM_MAX_STEPS];
+    atc_fm_row left[ATC_FM_MAX_STEPS], right[ATC_FM_MAX_STEPS];
+    float mix[2 * ATC_FM_MAX_STEPS]; // the result, interleaved
+} atc_fm_scratch;
+
+typedef struct atc_fm_kernel {
+    void (*run)(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm_scratch *scratch);
+} atc_fm_kernel;
+
+extern const atc_fm_kernel atc_fm_kernel_scalar, atc_fm_kernel_sse2, atc_fm_kernel_avx2;
+
+#endif

@@ -1,0 +1,1 @@
+#include "synth/fm_kernel.h"
