@@ -1,5 +1,5 @@
 // Streamed Vorbis through the public API, beside libvorbisfile feeding OpenAL Soft:
-// bench_streaming [PART OF A ROW'S NAME]
+// bench_streaming [PART OF A ROW'S NAME | calls | scale]
 //
 // Two sections of eight real stems crossfade, so 16 lanes sound, half of them filtered, and no two
 // at the same place in a file. Times are the processor time of all threads, reading included: the
@@ -7,8 +7,10 @@
 #include "layered.h"
 #include "measure.h"
 #include "openal_peer.h"
+#include "pack_scale.h"
 
 #include "attacca/attacca.h"
+#include "base/file.h"
 #include "base/host.h"
 #include "base/thread.h"
 #include "base/util.h"
@@ -32,8 +34,16 @@ enum {
     SMALL_BLOCKS = 8000,
 };
 
+typedef enum storage {
+    LOOSE,
+    PACK,
+    PACK_IN_MEMORY,
+    STORAGES
+} storage;
+
 typedef struct scene {
     const char *name;
+    storage storage;
     bool half_silent;
     atc_streaming streaming;
 } scene;
@@ -244,10 +254,15 @@ static void report_calls(atc_music *music) {
 
 int main(int argc, char **argv) {
     static const scene scenes[] = {
-        {"loose files, 16 sounding, pumped", false, ATC_STREAMING_PUMPED},
-        {"loose files, 16 sounding, streaming thread", false, ATC_STREAMING_THREAD},
-        {"loose files, half silent, pumped", true, ATC_STREAMING_PUMPED},
-        {"loose files, half silent, streaming thread", true, ATC_STREAMING_THREAD},
+        {"loose files, 16 sounding, pumped", LOOSE, false, ATC_STREAMING_PUMPED},
+        {"loose files, 16 sounding, streaming thread", LOOSE, false, ATC_STREAMING_THREAD},
+        {"loose files, half silent, pumped", LOOSE, true, ATC_STREAMING_PUMPED},
+        {"loose files, half silent, streaming thread", LOOSE, true, ATC_STREAMING_THREAD},
+        {"pack, 16 sounding, pumped", PACK, false, ATC_STREAMING_PUMPED},
+        {"pack, 16 sounding, streaming thread", PACK, false, ATC_STREAMING_THREAD},
+        {"pack, half silent, pumped", PACK, true, ATC_STREAMING_PUMPED},
+        {"pack, half silent, streaming thread", PACK, true, ATC_STREAMING_THREAD},
+        {"pack in memory, 16 sounding", PACK_IN_MEMORY, false, ATC_STREAMING_PUMPED},
     };
     const char *only = argc > 1 ? argv[1] : "";
     static glob_t songs;
@@ -258,20 +273,33 @@ int main(int argc, char **argv) {
         paths[lane] = songs.gl_pathv[lane % LAYERED_LAYERS];
     }
     const atc_music_def def = layered_music(&arena, paths, 2, entries);
-    atc_music *loose = NULL;
-    require(atc_music_create(&def, NULL, &loose) == ATC_OK, "building the music");
+    const char *pack = layered_pack(&def, "songs.mpack", NULL);
+    char *bytes = NULL;
+    size_t size = 0;
+    atc_music *music[STORAGES] = {0};
+    require(atc_music_create(&def, NULL, &music[LOOSE]) == ATC_OK &&
+                atc_music_open(pack, NULL, &music[PACK]) == ATC_OK &&
+                atc_file_load(&host, pack, SIZE_MAX / 2, &bytes, &size) == ATC_OK &&
+                atc_music_open_memory(bytes, size, NULL, &music[PACK_IN_MEMORY]) == ATC_OK,
+            "opening the music");
 
     printf("Streaming 16 lanes of Vorbis, 8 filtered: microseconds per 10 ms, all threads\n");
     printf("%-44s %8s %12s\n", "", "Attacca", "vorbisfile+AL");
     for (size_t i = 0; i < ATC_COUNT(scenes); i++) {
         if (strstr(scenes[i].name, only) != NULL) {
-            compare(loose, &scenes[i]);
+            compare(music[scenes[i].storage], &scenes[i]);
         }
     }
     if (strstr("calls", only) != NULL) {
-        report_calls(loose);
+        report_calls(music[PACK]);
     }
-    atc_music_close(loose);
+    if (strstr("scale", only) != NULL) {
+        report_pack_scale(&arena, paths);
+    }
+    for (storage each = LOOSE; each < STORAGES; each++) {
+        atc_music_close(music[each]);
+    }
+    atc_release(&host, bytes);
     atc_arena_free(&arena);
     globfree(&songs);
     return 0;

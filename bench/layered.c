@@ -1,6 +1,7 @@
 #include "layered.h"
 
 #include "measure.h"
+#include "packer/packer.h"
 
 #include <stdio.h>
 
@@ -73,4 +74,13 @@ atc_music_def layered_music(atc_arena *arena, const char *const *paths, int32_t 
     def.sections = sections;
     def.section_count = section_count;
     return def;
+}
+
+const char *layered_pack(const atc_music_def *def, const char *name, const atc_host *host) {
+    atc_pack_request request = atc_pack_request_defaults();
+    request.host = host;
+    request.def = def;
+    request.pack_path = scratch_path(name);
+    require(atc_pack_music(&request, NULL) == ATC_OK, "packing");
+    return request.pack_path;
 }

@@ -14,6 +14,9 @@
 atc_music_def layered_music(atc_arena *arena, const char *const *paths, int32_t section_count,
                             const int64_t *entries);
 
+// Packs it into a scratch file, and returns the path. `host` may be null.
+const char *layered_pack(const atc_music_def *def, const char *name, const atc_host *host);
+
 // The decimal digits of a number, as the name of a section or a layer.
 const char *layered_name(atc_arena *arena, int32_t number);
 

@@ -27,3 +27,9 @@ foreach(program IN LISTS programs)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
+
+# Never built: it gives the linter the flags for the fuzz targets and their seed writers.
+file(GLOB fuzzing CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fuzz/*.c)
+add_library(attacca_fuzz_sources OBJECT EXCLUDE_FROM_ALL ${fuzzing})
+attacca_compile_settings(attacca_fuzz_sources)
+target_link_libraries(attacca_fuzz_sources PRIVATE attacca_test_support)

@@ -32,7 +32,13 @@ static inline atc_music_options atc_music_options_defaults(void) {
 ATC_API atc_status atc_music_open(const char *path, const atc_music_options *options,
                                   atc_music **music);
 
-// Builds music from C structs, with the checks of atc_music_open. Stem paths are used as given.
+// Opens a pack that is in memory, at any alignment, and checks all of its Vorbis audio. The bytes
+// are borrowed, not copied: keep them unchanged until the music and its last player are gone.
+ATC_API atc_status atc_music_open_memory(const void *bytes, size_t size,
+                                         const atc_music_options *options, atc_music **music);
+
+// Builds music from C structs, with the checks of atc_music_open. Stem paths are used as given; in
+// the runtime-only library they must lead to Ogg Vorbis at the music's rate.
 ATC_API atc_status atc_music_create(const atc_music_def *def, const atc_music_options *options,
                                     atc_music **music);
 

@@ -7,6 +7,7 @@
 extern const atc_command atc_command_play;
 extern const atc_command atc_command_render;
 extern const atc_command atc_command_info;
+extern const atc_command atc_command_pack;
 extern const atc_command atc_command_check;
 
 #endif

@@ -5,10 +5,8 @@
 #include <stdio.h>
 
 static const atc_command *const commands[] = {
-    &atc_command_play,
-    &atc_command_render,
-    &atc_command_info,
-    &atc_command_check,
+    &atc_command_play, &atc_command_render, &atc_command_info,
+    &atc_command_pack, &atc_command_check,
 };
 
 static void print_usage(FILE *stream) {

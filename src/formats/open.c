@@ -1,7 +1,7 @@
 // The two ways to load music in the library that reads manifests and loose audio files.
 #include "audiofile/opener.h"
 #include "formats/manifest.h"
-#include "plan/music.h"
+#include "pack/music.h"
 
 static atc_status compile(atc_music *music, const atc_music_def *def,
                           const atc_music_options *options) {
@@ -28,21 +28,19 @@ static atc_status load_manifest(atc_music *music, const atc_music_options *optio
     return status;
 }
 
-static atc_status finish(atc_status status, atc_music **music) {
-    if (status != ATC_OK) {
-        atc_music_close(*music);
-        *music = NULL;
-    }
-    return status;
+static atc_status load(atc_music *music, const atc_music_options *options) {
+    bool is_pack = false;
+    ATC_TRY(atc_is_pack(music, &is_pack));
+    return is_pack ? atc_music_load_pack(music, options) : load_manifest(music, options);
 }
 
 atc_status atc_music_open(const char *path, const atc_music_options *options, atc_music **music) {
     ATC_TRY(atc_music_begin(path, options, music));
-    return finish(path == NULL ? ATC_INVALID_ARGUMENT : load_manifest(*music, options), music);
+    return atc_music_finish(path == NULL ? ATC_INVALID_ARGUMENT : load(*music, options), music);
 }
 
 atc_status atc_music_create(const atc_music_def *def, const atc_music_options *options,
                             atc_music **music) {
     ATC_TRY(atc_music_begin(NULL, options, music));
-    return finish(compile(*music, def, options), music);
+    return atc_music_finish(compile(*music, def, options), music);
 }

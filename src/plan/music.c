@@ -56,6 +56,14 @@ atc_status atc_music_begin(const char *path, const atc_music_options *options, a
     return ATC_OK;
 }
 
+atc_status atc_music_finish(atc_status status, atc_music **music) {
+    if (status != ATC_OK) {
+        atc_music_close(*music);
+        *music = NULL;
+    }
+    return status;
+}
+
 void atc_music_retain(atc_music *music) {
     atomic_fetch_add_explicit(&music->holders, 1, memory_order_relaxed);
 }

@@ -42,6 +42,9 @@ atc_status atc_music_begin(const char *path, const atc_music_options *options, a
 atc_status atc_music_compile(atc_music *music, const atc_music_def *def,
                              const atc_music_options *options, const atc_source_opener *opener);
 
+// Ends a load: after a failure it closes the music and sets it to null. Is `status`.
+atc_status atc_music_finish(atc_status status, atc_music **music);
+
 // The diagnostic that goes with a load's ATC_OUT_OF_MEMORY.
 void atc_report_out_of_memory(atc_reporter *reporter);
 

@@ -258,7 +258,7 @@ TEST(files_that_are_not_manifests_are_refused_by_cause) {
     const char *large = write_text("large.mmusic", "{}");
     assert_int_equal(truncate(large, (16 << 20) + 1), 0);
     expect_refusal(large, &(fault){"", "limit-exceeded", "", "16 MiB"}, ATC_LIMIT_EXCEEDED);
-    assert_int_equal(host.reads, 0);
+    assert_int_equal(host.reads, 1); // of the first bytes, which tell a pack
 }
 
 // `before`, then `count` items that each hold their number, then `after`.

@@ -1,0 +1,168 @@
+#include "attacca/player.h"
+#include "base/host.h"
+#include "cli/bounce.h"
+#include "cli/commands.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
+#include "packer/packer.h"
+#include "plan/music.h"
+
+#include <math.h>
+#include <stdio.h>
+
+typedef struct watcher {
+    const atc_pack_request *request;
+    atc_host libc;
+    atc_progress progress;
+    const char *endangered; // an output that is also an input
+} watcher;
+
+// Every input passes through here, stems too.
+static atc_status open_input(void *context, const char *path, void **file, uint64_t *bytes) {
+    watcher *self = context;
+    const char *const outputs[] = {self->request->pack_path, self->request->header_path};
+    for (size_t i = 0; i < ATC_COUNT(outputs); i++) {
+        if (outputs[i] != NULL && atc_same_output(path, outputs[i])) {
+            self->endangered = outputs[i];
+        }
+    }
+    return self->libc.open_file(NULL, path, file, bytes);
+}
+
+static atc_status watch(void *context, const char *stem, double fraction) {
+    watcher *self = context;
+    if (self->endangered != NULL) {
+        return ATC_CLI_FAIL(ATC_INVALID_ARGUMENT, self->endangered, "choose another output",
+                            "the music reads this file, so it is not replaced");
+    }
+    if (atc_interrupted()) {
+        atc_progress_end(&self->progress);
+        return ATC_CLI_FAIL(ATC_IO_ERROR, NULL, "", "interrupted; no file was written");
+    }
+    if (atc_progress_due(&self->progress)) {
+        char name[128];
+        (void)atc_text_fit(name, sizeof name, stem, 40);
+        atc_progress_show(&self->progress, "packing", name, fraction);
+    }
+    return ATC_OK;
+}
+
+static void print_size(uint64_t bytes, const char *what) {
+    const bool large = bytes >= 1000000;
+    printf("  %7.1f %s  %s\n", (double)bytes / (large ? 1e6 : 1e3), large ? "MB" : "kB", what);
+}
+
+static void print_tally(atc_pack_tally tally, int32_t rate, const char *how) {
+    if (tally.stems > 0) {
+        char duration[32];
+        char what[128];
+        atc_format_duration(duration, (double)tally.frames / rate);
+        (void)snprintf(what, sizeof what, "%d %s %s, lasting %s", (int)tally.stems,
+                       tally.stems == 1 ? "stem" : "stems", how, duration);
+        print_size(tally.bytes, what);
+    }
+}
+
+// Opens the pack as a game would. A device such as /dev/null gives nothing back to measure.
+static void print_memory(const atc_pack_request *request) {
+    atc_host quiet = atc_host_defaults();
+    quiet.report = NULL;
+    atc_music_options options = atc_music_options_defaults();
+    options.host = &quiet;
+    atc_player_options pumped = atc_player_options_defaults();
+    pumped.streaming = ATC_STREAMING_PUMPED;
+    atc_music *music = NULL;
+    atc_player *player = NULL;
+    atc_stats stats;
+    if (atc_music_open(request->pack_path, &options, &music) == ATC_OK &&
+        atc_player_create(music, &pumped, &player) == ATC_OK &&
+        atc_player_get_stats(player, &stats) == ATC_OK) {
+        printf("Memory at run time, streamed from the file:\n");
+        print_size(music->arena.bytes, "the music, with its decoder tables and seek indexes");
+        print_size(stats.memory_bytes, "at most for each player, with the default options");
+    }
+    atc_player_destroy(player);
+    atc_music_close(music);
+}
+
+static void print_report(const atc_pack_request *request, const atc_pack_report *report) {
+    char encoded[48];
+    (void)snprintf(encoded, sizeof encoded, "encoded at quality %g", (double)request->quality);
+    atc_print_line("%s: %llu bytes", request->pack_path, (unsigned long long)report->bytes);
+    print_tally(report->copied, report->sample_rate, "of Vorbis, not re-encoded");
+    print_tally(report->encoded, report->sample_rate, encoded);
+    print_tally(report->pcm, report->sample_rate, "kept as PCM");
+    print_size(report->bytes - report->copied.bytes - report->encoded.bytes - report->pcm.bytes,
+               "the definition and the tables");
+    if (report->duplicates > 0) {
+        printf("  %d more %s the same audio as one of these, and no room of %s own\n",
+               (int)report->duplicates, report->duplicates == 1 ? "stem has" : "stems have",
+               report->duplicates == 1 ? "its" : "their");
+    }
+    print_memory(request);
+}
+
+static int pack(atc_pack_request request) {
+    watcher self = {.request = &request};
+    if (atc_cpu_from_environment(&request.cpu) != ATC_OK ||
+        atc_host_resolve(NULL, &self.libc) != ATC_OK) {
+        return ATC_EXIT_FAILED;
+    }
+    atc_host host = self.libc;
+    host.file_context = &self;
+    host.open_file = open_input;
+    request.host = &host;
+    request.progress_context = &self;
+    request.progress = watch;
+    atc_interrupt_catch();
+    self.progress = atc_progress_begin();
+    atc_pack_report report;
+    const atc_status status = atc_pack_music(&request, &report);
+    atc_progress_end(&self.progress);
+    if (status != ATC_OK) {
+        return ATC_EXIT_FAILED;
+    }
+    print_report(&request, &report);
+    return ATC_EXIT_OK;
+}
+
+static int run_pack(const atc_command *command, char **arguments) {
+    atc_pack_request request = atc_pack_request_defaults();
+    double quality = NAN;
+    int32_t codec = 0;
+    const atc_option options[] = {
+        {"--output", "OUT", "the pack to write", .text = &request.pack_path, .alias = "-o"},
+        {"--codec", "vorbis|pcm", "encode stems, or keep them without loss (default: vorbis)",
+         .choice = &codec},
+        {"--quality", "Q", "of Vorbis, from -1 to 10 (default: 5)", .number = &quality, .low = -1,
+         .high = 10},
+        {"--header", "FILE", "also write a C header of the music's names",
+         .text = &request.header_path},
+    };
+    const atc_syntax syntax = {
+        options, ATC_COUNT(options), .file = &request.manifest_path,
+        .notes = "Ogg Vorbis stems at the music's rate go in as they are, whatever the options."};
+    int exit_status = ATC_EXIT_OK;
+    if (!atc_parse_arguments(command, &syntax, arguments, &exit_status)) {
+        return exit_status;
+    }
+    request.pcm = codec == 1;
+    if (request.pack_path == NULL || strcmp(request.pack_path, "-") == 0) {
+        return atc_usage_error(command, "pack needs -o and a file to write");
+    }
+    if (request.pcm && !isnan(quality)) {
+        return atc_usage_error(command, "--quality does not apply to --codec pcm");
+    }
+    if (request.header_path != NULL && atc_same_output(request.pack_path, request.header_path)) {
+        return atc_usage_error(command, "-o and --header both name \"%s\"", request.pack_path);
+    }
+    request.quality = isnan(quality) ? request.quality : (float)quality;
+    return pack(request);
+}
+
+const atc_command atc_command_pack = {
+    "pack",
+    "FILE.mmusic -o OUT.mpack [OPTIONS]",
+    "Put a piece and its stems into one file to ship.",
+    run_pack,
+};
