@@ -25,11 +25,11 @@ rig rig_open(const char *description, int32_t rate) {
     rig bench = {.type = atc_effect_type_find(id), .rate = rate, .block = 256, .tempo = 120};
     const atc_effect_setup setup = rig_setup(&host, rate);
     assert_ok(atc_builtin_effect_create(bench.type, &setup, &bench.effect));
-    rig_set(&bench, description + length);
+    rig_use(&bench, description + length);
     return bench;
 }
 
-void rig_set(const rig *bench, const char *parameters) {
+void rig_use(const rig *bench, const char *parameters) {
     char id[32];
     int used = 0;
     while (sscanf(parameters, " %31[^= ]=%n", id, &used) == 1) {

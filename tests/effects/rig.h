@@ -26,7 +26,7 @@ atc_effect_setup rig_setup(const atc_host *host, int32_t rate);
 
 // From the effect's id and its parameters, as in "delay time=10 mix=100".
 rig rig_open(const char *description, int32_t rate);
-void rig_set(const rig *bench, const char *parameters);
+void rig_use(const rig *bench, const char *parameters);
 void rig_run(rig *bench, float *audio, int32_t frames);
 void rig_close(const rig *bench);
 

@@ -155,7 +155,7 @@ TEST(an_impulse_lands_on_its_own_frame_and_a_dry_mix_is_exact) {
             }
             free(audio);
             if (atc_effect_parameter_find(type, "mix") >= 0) {
-                rig_set(&bench, "mix=0");
+                rig_use(&bench, "mix=0");
                 atc_effect_reset(bench.effect);
                 float *noise = make_noise(2000, 2, 1);
                 audio = make_noise(2000, 2, 1);
@@ -178,7 +178,7 @@ TEST(tails_are_reported_to_their_end_and_die_without_subnormals) {
     EACH_TYPE(type) {
         rig bench = rig_open(type->id, SLOW_RATE);
         if (type == atc_effect_types) {
-            rig_set(&bench, "lowCutOn=1 peak1Gain=12 peak1Q=18");
+            rig_use(&bench, "lowCutOn=1 peak1Gain=12 peak1Q=18");
         }
         expect(type, !atc_effect_is_sounding(bench.effect));
         float *audio = make_noise(BLOCK, 3, 0.9);
@@ -228,7 +228,7 @@ static void expect_no_click(const atc_effect_type *type, int32_t index) {
         {"distortion", "drive=0"},
     };
     for (size_t i = 0; i < ATC_COUNT(starts); i++) {
-        rig_set(&bench, strcmp(type->id, starts[i][0]) == 0 ? starts[i][1] : "");
+        rig_use(&bench, strcmp(type->id, starts[i][0]) == 0 ? starts[i][1] : "");
     }
     float *audio = make_sine(4 * PART, 24000, 61, 0.25);
     for (int32_t i = 0; i < 2 * CALM; i++) {

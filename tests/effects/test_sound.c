@@ -206,7 +206,7 @@ static void expect_echo(const char *settings, double tempo, int32_t rate, double
     float *audio = make_silence(frames);
     audio[0] = 1;
     rig bench = rig_open("delay mix=100", rate);
-    rig_set(&bench, settings);
+    rig_use(&bench, settings);
     bench.tempo = tempo;
     rig_run(&bench, audio, frames);
     int32_t first = 0;
