@@ -246,14 +246,6 @@ static void print_rules(const atc_music *music) {
     }
 }
 
-static void print_bytes(uint64_t bytes, const char *purpose) {
-    if (bytes >= 1000000) {
-        printf("  %6.1f MB  %s\n", (double)bytes / 1e6, purpose);
-    } else if (bytes > 0) {
-        printf("  %6.1f kB  %s\n", (double)bytes / 1e3, purpose);
-    }
-}
-
 void atc_print_music(const atc_music *music, const char *path, uint64_t player_bytes) {
     const atc_music_info info = atc_info_of(music);
     atc_print_line("%s", path);
@@ -268,10 +260,10 @@ void atc_print_music(const atc_music *music, const char *path, uint64_t player_b
     print_parameters(music);
     print_rules(music);
     printf("\nMemory\n");
-    print_bytes(player_bytes, "reserved by each player");
-    print_bytes(info.preloaded_bytes, "audio kept in memory");
-    print_bytes(info.table_bytes, "decoder tables");
-    print_bytes(info.index_bytes, "seek indexes");
+    atc_print_bytes(player_bytes, "reserved by each player");
+    atc_print_bytes(info.preloaded_bytes, "audio kept in memory");
+    atc_print_bytes(info.table_bytes, "decoder tables");
+    atc_print_bytes(info.index_bytes, "seek indexes");
 }
 
 static atc_status measure_player(atc_music *music, atc_cpu cpu, uint64_t *bytes) {

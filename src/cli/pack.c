@@ -47,11 +47,6 @@ static atc_status watch(void *context, const char *stem, double fraction) {
     return ATC_OK;
 }
 
-static void print_size(uint64_t bytes, const char *what) {
-    const bool large = bytes >= 1000000;
-    printf("  %7.1f %s  %s\n", (double)bytes / (large ? 1e6 : 1e3), large ? "MB" : "kB", what);
-}
-
 static void print_tally(atc_pack_tally tally, int32_t rate, const char *how) {
     if (tally.stems > 0) {
         char duration[32];
@@ -59,7 +54,7 @@ static void print_tally(atc_pack_tally tally, int32_t rate, const char *how) {
         atc_format_duration(duration, (double)tally.frames / rate);
         (void)snprintf(what, sizeof what, "%d %s %s, lasting %s", (int)tally.stems,
                        tally.stems == 1 ? "stem" : "stems", how, duration);
-        print_size(tally.bytes, what);
+        atc_print_bytes(tally.bytes, what);
     }
 }
 
@@ -78,8 +73,8 @@ static void print_memory(const atc_pack_request *request) {
         atc_player_create(music, &pumped, &player) == ATC_OK &&
         atc_player_get_stats(player, &stats) == ATC_OK) {
         printf("Memory at run time, streamed from the file:\n");
-        print_size(music->arena.bytes, "the music, with its decoder tables and seek indexes");
-        print_size(stats.memory_bytes, "at most for each player, with the default options");
+        atc_print_bytes(music->arena.bytes, "the music, with its decoder tables and seek indexes");
+        atc_print_bytes(stats.memory_bytes, "at most for each player, with the default options");
     }
     atc_player_destroy(player);
     atc_music_close(music);
@@ -92,8 +87,9 @@ static void print_report(const atc_pack_request *request, const atc_pack_report 
     print_tally(report->copied, report->sample_rate, "of Vorbis, not re-encoded");
     print_tally(report->encoded, report->sample_rate, encoded);
     print_tally(report->pcm, report->sample_rate, "kept as PCM");
-    print_size(report->bytes - report->copied.bytes - report->encoded.bytes - report->pcm.bytes,
-               "the definition and the tables");
+    atc_print_bytes(report->bytes - report->copied.bytes - report->encoded.bytes -
+                        report->pcm.bytes,
+                    "the definition and the tables");
     if (report->duplicates > 0) {
         printf("  %d more %s the same audio as one of these, and no room of %s own\n",
                (int)report->duplicates, report->duplicates == 1 ? "stem has" : "stems have",

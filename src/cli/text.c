@@ -116,3 +116,11 @@ void atc_cli_warning(const char *file, const char *remedy, const char *format, .
     tell(ATC_SEVERITY_WARNING, file, remedy, format, arguments);
     va_end(arguments);
 }
+
+void atc_print_bytes(uint64_t bytes, const char *purpose) {
+    if (bytes >= 1000000) {
+        printf("  %6.1f MB  %s\n", (double)bytes / 1e6, purpose);
+    } else if (bytes > 0) {
+        printf("  %6.1f kB  %s\n", (double)bytes / 1e3, purpose);
+    }
+}

@@ -27,6 +27,9 @@ int32_t atc_text_width(const char *text);
 int32_t atc_print(const char *format, ...) ATC_PRINTF(1, 2);
 void atc_print_line(const char *format, ...) ATC_PRINTF(1, 2);
 
+// A row of a table of sizes, unless it is 0.
+void atc_print_bytes(uint64_t bytes, const char *purpose);
+
 // "1:05.25"
 void atc_format_duration(char out[static 32], double seconds);
 
