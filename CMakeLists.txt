@@ -38,7 +38,7 @@ endif()
 
 if(ATTACCA_BUILD_PROGRAM AND NOT ATTACCA_RUNTIME_ONLY)
   attacca_require(STUDIO vorbisenc vorbis ogg libebur128)
-  attacca_require(PROGRAMS sdl2)
+  attacca_require(PROGRAMS sdl2 rtmidi)
   attacca_floor(studio ON files FOLDERS audiowrite explain effects import check packer song
     LINK PkgConfig::ATTACCA_STUDIO)
   attacca_floor(programs ON studio FOLDERS cli device LINK PkgConfig::ATTACCA_PROGRAMS)

@@ -9,5 +9,6 @@ extern const atc_command atc_command_render;
 extern const atc_command atc_command_info;
 extern const atc_command atc_command_pack;
 extern const atc_command atc_command_check;
+extern const atc_command atc_command_ports;
 
 #endif

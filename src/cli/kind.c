@@ -1,5 +1,6 @@
 #include "cli/kind.h"
 
+#include "cli/midi_kind.h"
 #include "cli/music_kind.h"
 #include "formats/words.h"
 
@@ -18,8 +19,16 @@ static const atc_file_kind music_kind = {
     .check = check_music,
 };
 
+static const atc_file_kind midi_kind = {
+    .suffixes = (const char *const[]){".mid", ".midi", ".smf", ".rmi", ".kar", NULL},
+    .describe = atc_midi_describe,
+    .open_offline = atc_midi_open_offline,
+    .open_live = atc_midi_open_live,
+};
+
 static const atc_file_kind *const kinds[] = {
     &music_kind,
+    &midi_kind,
 };
 
 bool atc_has_suffix(const char *path, const char *suffix) {

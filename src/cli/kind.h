@@ -21,6 +21,10 @@ typedef struct atc_piece_request {
     const char *script, *start; // or null
     const char *record;         // where `play` writes its commands as a script, or null
     FILE *explain;              // where `render` says why the music changes, or null
+    const char *soundfont;      // or null for an installed one
+    const char *midi_out;       // a port that `play` sends a MIDI file to instead, or null
+    bool dry;                   // no reverb or chorus in a MIDI file
+    double gain_db;             // of a MIDI file, on top of the sampler's own
     const atc_host *host;
     int32_t sample_rate; // 0 for the file's own
     uint64_t seed;
@@ -59,6 +63,8 @@ typedef struct atc_live_piece {
     void (*draw)(struct atc_live_piece *piece, atc_screen *screen);
     void (*print)(struct atc_live_piece *piece); // what is new, when there is no terminal
     atc_status (*close)(struct atc_live_piece *piece);
+    // Null, unless the piece needs no device: then this starts and stops its own clock.
+    void (*run)(struct atc_live_piece *piece, bool running);
 } atc_live_piece;
 
 typedef struct atc_file_kind {

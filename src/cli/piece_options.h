@@ -20,8 +20,14 @@ static inline atc_piece_options atc_piece_options_defaults(void) {
 // clang-format off
 #define ATC_PIECE_OPTIONS(piece)                                                                   \
     {"--script", "FILE", "timed commands to follow", .text = &(piece).request.script},             \
-    {"--start", "SECTION", "start here instead", .text = &(piece).request.start},                  \
+    {"--start", "SECTION", "start here instead; in a MIDI file, a marker or a bar",                \
+     .text = &(piece).request.start},                                                              \
     {"--seed", "N", "of the random choices (default 0)", .whole = &(piece).request.seed},          \
+    {"--soundfont", "BANK", "for a MIDI file (default: an installed General MIDI bank)",           \
+     .text = &(piece).request.soundfont},                                                          \
+    {"--dry", NULL, "no reverb or chorus in a MIDI file", .flag = &(piece).request.dry},           \
+    {"--gain", "DB", "make a MIDI file louder or softer", .number = &(piece).request.gain_db,      \
+     .low = -60, .high = 24},                                                                      \
     {"--rate", "HZ", "output sample rate (default: the file's own)", .whole = &(piece).rate,       \
      .low = ATC_MIN_SAMPLE_RATE, .high = ATC_MAX_SAMPLE_RATE},                                     \
     {"--seconds", "N", "exactly this long", .number = &(piece).request.seconds,                    \
