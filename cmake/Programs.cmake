@@ -21,3 +21,8 @@ foreach(example IN LISTS examples)
   attacca_executable(${name} ${example} attacca::attacca_static PkgConfig::ATTACCA_PROGRAMS)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)
 endforeach()
+
+file(GLOB drum_machine CONFIGURE_DEPENDS examples/drum_machine/*.c)
+attacca_executable(drum_machine "${drum_machine}"
+  attacca::attacca_static PkgConfig::ATTACCA_PROGRAMS PkgConfig::ATTACCA_FILES)
+set_target_properties(drum_machine PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)

@@ -177,7 +177,7 @@ static atc_status commit(bouncer *self) {
         if (clipped > 0) {
             atc_cli_warning(self->bounce->audio_path,
                             "render float WAV, or turn it down with `0 volume DB` in a script, or "
-"with --gain for a MIDI file",
+                            "with --gain for a MIDI file",
                             "%" PRId64 " samples clipped, as the music peaks at %+.1f dB", clipped,
                             20 * log10((double)self->peak));
         }

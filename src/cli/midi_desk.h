@@ -1,5 +1,5 @@
-// The terminal's view of a MIDI file that plays, and its keys. It is the transport's control thread,
-// and shares nothing else with the audio thread.
+// The terminal's view of a MIDI file that plays, and its keys. It is the transport's control
+// thread, and shares nothing else with the audio thread.
 #ifndef ATC_CLI_MIDI_DESK_H
 #define ATC_CLI_MIDI_DESK_H
 

@@ -75,7 +75,8 @@ static void print_lists(const described *midi) {
                                    length > 0 ? "," : "", (unsigned)channel + 1);
             }
         }
-        atc_print_line("%5d %7d  %-8s  %s", (int)i + 1, (int)track.note_count, channels, track.name);
+        atc_print_line("%5d %7d  %-8s  %s", (int)i + 1, (int)track.note_count, channels,
+                       track.name);
     }
     atc_midi_event marker;
     for (int32_t i = 0; atc_midi_file_get_marker(midi->file, i, &marker) == ATC_OK; i++) {

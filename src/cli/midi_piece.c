@@ -99,7 +99,8 @@ void atc_midi_piece_tell(atc_midi_piece *piece, int64_t until, atc_event_sink ev
     for (;;) {
         atc_midi_event marker;
         const bool marked = atc_midi_file_get_marker(piece->file, piece->marker, &marker) == ATC_OK;
-        const int64_t at_marker = marked ? frame_of(piece, marker.tick, piece->info.ppq) : ATC_NEVER;
+        const int64_t at_marker =
+            marked ? frame_of(piece, marker.tick, piece->info.ppq) : ATC_NEVER;
         const int64_t tick = piece->beat_tick;
         const int64_t at_beat = frame_of(piece, tick, ATC_PPQ);
         if (at_beat < atc_min64(until, piece->end) && at_beat <= at_marker) {

@@ -91,15 +91,16 @@ static void draw_row(const atc_midi_row *row, atc_screen *screen, bool chosen) {
     atc_screen_put(screen, ATC_STYLE_WARM, " %5s ", row->muted ? "muted" : "");
     const int32_t width = atc_max32(4, screen->columns - screen->column - 1);
     const int32_t lit = (int32_t)lround(row->level * width);
-    atc_screen_repeat(screen, row->muted ? ATC_STYLE_DIM : ATC_STYLE_GOOD, atc_glyph("■", "#"), lit);
+    atc_screen_repeat(screen, row->muted ? ATC_STYLE_DIM : ATC_STYLE_GOOD, atc_glyph("■", "#"),
+                      lit);
     atc_screen_repeat(screen, ATC_STYLE_DIM, atc_glyph("·", "."), width - lit);
     atc_screen_end_line(screen);
 }
 
 static void draw_help(atc_screen *screen) {
     const char *const keys[][2] = {
-        {"q", "quit"},   {"space", "pause"}, {atc_glyph("←→", "arrows"), "bar"},
-        {"m", "mute"},   {"l", "loop"},      {"+-", "tempo"},
+        {"q", "quit"},    {"space", "pause"}, {atc_glyph("←→", "arrows"), "bar"},
+        {"m", "mute"},    {"l", "loop"},      {"+-", "tempo"},
         {"t", "a tempo"}, {"s", "stop"},
     };
     atc_screen_end_line(screen);

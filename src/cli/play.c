@@ -39,18 +39,27 @@ static bool narrate(atc_live_piece *piece) {
     return read;
 }
 
+// `device` is null for a piece with a clock of its own.
+static void run_clock(atc_live_piece *piece, atc_audio_device *device, bool running) {
+    if (device == NULL) {
+        piece->run(piece, running);
+    } else {
+        atc_audio_device_run(device, running);
+    }
+}
+
 static void perform(atc_live_piece *piece, atc_audio_device *device) {
     atc_interrupt_catch();
     bool mixer = atc_terminal_enter();
-    atc_audio_device_run(device, true);
+    run_clock(piece, device, true);
     bool wanted = true;
     while (wanted && piece->observe(piece)) {
         wanted = (mixer ? interact(piece) : narrate(piece)) && !atc_interrupted();
         if (atc_terminal_wants_suspend()) {
             atc_terminal_leave();
-            atc_audio_device_run(device, false);
+            run_clock(piece, device, false);
             atc_terminal_suspend();
-            atc_audio_device_run(device, true);
+            run_clock(piece, device, true);
             mixer = atc_terminal_enter();
         }
     }
@@ -58,9 +67,13 @@ static void perform(atc_live_piece *piece, atc_audio_device *device) {
     if (!mixer) {
         piece->print(piece);
     }
-    if (wanted) {
+    if (wanted && device != NULL) {
         atc_sleep_microseconds((int32_t)(2e6 * device->latency_seconds) + DRAIN_MICROSECONDS);
     }
+}
+
+static int finish(atc_live_piece *piece) {
+    return piece->close(piece) == ATC_OK && !atc_interrupted() ? ATC_EXIT_OK : ATC_EXIT_FAILED;
 }
 
 static int fall_back(const atc_piece_request *request, const char *path, const char *why) {
@@ -86,6 +99,8 @@ static int run_play(const atc_command *command, char **arguments) {
         ATC_PIECE_OPTIONS(settings),
         {"--record", "FILE", "write what you do as a script that render replays exactly",
          .text = &settings.request.record},
+        {"--midi-out", "PORT", "send a MIDI file to a port that `attacca ports` lists",
+         .text = &settings.request.midi_out},
         {"--fallback", "X.wav", "with no sound device, render to this file instead",
          .text = &fallback},
         {"--buffer", "FRAMES",
@@ -103,6 +118,7 @@ static int run_play(const atc_command *command, char **arguments) {
             "-\n"
             "set the volume, c turns the click on and off, and q quits.\n"
             "Saved changes to the file or its stems are heard from the next pass on.\n"
+            "A MIDI file has keys of its own, which the view lists.\n"
             "Without a terminal it prints the events as lines."};
     int exit_status = ATC_EXIT_OK;
     if (!atc_parse_arguments(command, &syntax, arguments, &exit_status)) {
@@ -124,6 +140,14 @@ static int run_play(const atc_command *command, char **arguments) {
         atc_file_kind_of(request->path)->open_live(request, &piece) != ATC_OK) {
         return ATC_EXIT_FAILED;
     }
+    if (piece->run != NULL) {
+        perform(piece, NULL);
+        return finish(piece);
+    }
+    if (request->midi_out != NULL) {
+        (void)piece->close(piece);
+        return atc_usage_error(command, "--midi-out needs a MIDI file");
+    }
     atc_audio_device device = {.sample_rate = piece->sample_rate,
                                .buffer_frames = (int32_t)buffer,
                                .render = pull,
@@ -135,7 +159,7 @@ static int run_play(const atc_command *command, char **arguments) {
     piece->latency_seconds = latency >= 0 ? latency / 1000 : device.latency_seconds;
     perform(piece, &device);
     atc_audio_device_close(&device);
-    return piece->close(piece) == ATC_OK && !atc_interrupted() ? ATC_EXIT_OK : ATC_EXIT_FAILED;
+    return finish(piece);
 }
 
 const atc_command atc_command_play = {

@@ -1,4 +1,5 @@
-// Silences standard error for a while: drivers print a page about each device that they do not find.
+// Silences standard error for a while: drivers print a page about each device that they do not
+// find.
 #ifndef ATC_DEVICE_HUSH_H
 #define ATC_DEVICE_HUSH_H
 

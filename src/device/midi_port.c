@@ -220,11 +220,13 @@ atc_status atc_midi_port_open(const char *wanted, int32_t sample_rate, atc_repor
     if (out != NULL) {
         rtmidi_open_port(out, address.index, "out");
     }
-    const atc_status status =
-        out != NULL && out->ok
-            ? make_instrument(out, sample_rate, port)
-            : ATC_FAIL(reporter, ATC_IO_ERROR, "midi-port", "close whatever else is using it",
-                       "cannot open the MIDI port \"%s\"", address.name);
+    atc_status status = ATC_IO_ERROR;
+    if (out != NULL && out->ok) {
+        status = make_instrument(out, sample_rate, port);
+    } else {
+        atc_report_error(reporter, "midi-port", "close whatever else is using it",
+                         "cannot open the MIDI port \"%s\"", address.name);
+    }
     if (status != ATC_OK && out != NULL) {
         rtmidi_out_free(out);
     }

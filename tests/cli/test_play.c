@@ -1,9 +1,9 @@
 #include "base/thread.h"
 #include "cli/little_music.h"
 #include "cli/music_kind.h"
+#include "support/terminal.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,10 +13,6 @@
 
 #define FRAME_BYTES (2 * sizeof(float))
 #define SILENT_DEVICE WORDS("SDL_AUDIODRIVER", "dummy", "TERM", "xterm")
-
-enum {
-    PATIENCE_MILLISECONDS = 30000
-};
 
 static program_run play_with(const char *const *environment, const char *const *arguments) {
     return program_wait(program_start(arguments, &(program_options){.environment = environment}));
@@ -73,37 +69,9 @@ TEST(clicks_start_on_their_beats_and_accent_the_bar) {
     }
 }
 
-// Reads the terminal until `text` has appeared.
-static void await_text(int terminal, const char *text) {
-    static char seen[1 << 16];
-    size_t size = 0;
-    seen[0] = '\0';
-    const int64_t deadline = atc_clock_nanoseconds() + (int64_t)PATIENCE_MILLISECONDS * 1000000;
-    while (strstr(seen, text) == NULL && atc_clock_nanoseconds() < deadline) {
-        if (size > sizeof seen / 2) {
-            memmove(seen, seen + size - 1024, 1025);
-            size = 1024;
-        }
-        if (poll(&(struct pollfd){terminal, POLLIN, 0}, 1, 100) > 0) {
-            const ssize_t count = read(terminal, seen + size, sizeof seen - size - 1);
-            assert_true(count > 0);
-            size += (size_t)count;
-            seen[size] = '\0';
-            assert_null(strstr(seen, "\x1b[2J")); // a marker's name holds this
-        }
-    }
-    assert_contains(seen, text);
-}
-
-static void type_then_await(int terminal, const char *keys, const char *text) {
-    assert_int_equal(write(terminal, keys, strlen(keys)), strlen(keys));
-    await_text(terminal, text);
-}
-
 TEST(the_mixer_follows_keys_and_restores_the_terminal) {
-    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
-    const int user = open(ptsname(terminal), O_RDWR | O_NOCTTY);
+    int user = 0;
+    const int terminal = open_terminal(&user);
     struct termios before;
     struct termios after;
     assert_int_equal(tcgetattr(user, &before), 0);
