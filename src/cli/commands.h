@@ -10,5 +10,6 @@ extern const atc_command atc_command_info;
 extern const atc_command atc_command_pack;
 extern const atc_command atc_command_check;
 extern const atc_command atc_command_ports;
+extern const atc_command atc_command_export;
 
 #endif

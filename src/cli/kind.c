@@ -2,6 +2,7 @@
 
 #include "cli/midi_kind.h"
 #include "cli/music_kind.h"
+#include "cli/song_kind.h"
 #include "formats/words.h"
 
 #include <strings.h>
@@ -29,6 +30,7 @@ static const atc_file_kind midi_kind = {
 static const atc_file_kind *const kinds[] = {
     &music_kind,
     &midi_kind,
+    &atc_song_kind,
 };
 
 bool atc_has_suffix(const char *path, const char *suffix) {

@@ -59,13 +59,13 @@ static void print_seconds(int64_t frames, int32_t sample_rate) {
 
 // What does not fit the table's row. Layers are listed only where some are absent.
 static void print_section_details(const atc_music *music, int32_t index,
-                                  const atc_section_info *section, int32_t indent) {
+                                  const atc_section_info *section, int32_t indent, bool stems) {
     const atc_music_info info = atc_info_of(music);
     if (strcmp(section->name, section->id) != 0) {
         atc_print_line("%*snamed \"%s\"", indent, "", section->name);
     }
     const uint32_t all_layers = (1U << (uint32_t)info.layer_count) - 1;
-    if (section->kind != ATC_KIND_STINGER && section->layer_mask != all_layers) {
+    if (stems && section->kind != ATC_KIND_STINGER && section->layer_mask != all_layers) {
         printf("%*slayers:%s", indent, "", section->layer_mask == 0 ? " none" : "");
         const char *separator = " ";
         for (int32_t i = 0; i < info.layer_count; i++) {
@@ -84,7 +84,7 @@ static void print_section_details(const atc_music *music, int32_t index,
     }
 }
 
-static void print_sections(const atc_music *music) {
+static void print_sections(const atc_music *music, bool stems) {
     const atc_music_info info = atc_info_of(music);
     int32_t width = (int32_t)strlen("Sections") - 2;
     for (int32_t i = 0; i < info.section_count; i++) {
@@ -103,7 +103,7 @@ static void print_sections(const atc_music *music) {
                (int)section.denominator);
         print_flow(music, i, &section);
         printf("\n");
-        print_section_details(music, i, &section, width + 5);
+        print_section_details(music, i, &section, width + 5, stems);
     }
 }
 
@@ -246,6 +246,13 @@ static void print_rules(const atc_music *music) {
     }
 }
 
+void atc_print_structure(const atc_music *music, bool stems) {
+    print_sections(music, stems);
+    print_layers(music);
+    print_parameters(music);
+    print_rules(music);
+}
+
 void atc_print_music(const atc_music *music, const char *path, uint64_t player_bytes) {
     const atc_music_info info = atc_info_of(music);
     atc_print_line("%s", path);
@@ -255,10 +262,7 @@ void atc_print_music(const atc_music *music, const char *path, uint64_t player_b
         printf(" and %d missing", (int)info.missing_files);
     }
     atc_print_line(", starts with %s", atc_section_at(music, info.start_section).id);
-    print_sections(music);
-    print_layers(music);
-    print_parameters(music);
-    print_rules(music);
+    atc_print_structure(music, true);
     printf("\nMemory\n");
     atc_print_bytes(player_bytes, "reserved by each player");
     atc_print_bytes(info.preloaded_bytes, "audio kept in memory");

@@ -187,6 +187,14 @@ static json_object *describe_each(const atc_music *music, int32_t count,
     return array;
 }
 
+void atc_put_structure(json_object *root, const atc_music *music) {
+    const atc_music_info info = atc_info_of(music);
+    put(root, "sections", describe_each(music, info.section_count, describe_section));
+    put(root, "layers", describe_each(music, info.layer_count, describe_layer));
+    put(root, "parameters", describe_each(music, info.parameter_count, describe_parameter));
+    put(root, "transitions", describe_each(music, info.rule_count, describe_rule));
+}
+
 atc_status atc_print_music_json(const atc_music *music, uint64_t player_bytes) {
     const atc_music_info info = atc_info_of(music);
     json_object *memory = json_object_new_object();
@@ -203,10 +211,7 @@ atc_status atc_print_music_json(const atc_music *music, uint64_t player_bytes) {
     put(root, "files", json_object_new_int(info.file_count));
     put(root, "missingFiles", json_object_new_int(info.missing_files));
     put(root, "warnings", json_object_new_int(info.warning_count));
-    put(root, "sections", describe_each(music, info.section_count, describe_section));
-    put(root, "layers", describe_each(music, info.layer_count, describe_layer));
-    put(root, "parameters", describe_each(music, info.parameter_count, describe_parameter));
-    put(root, "transitions", describe_each(music, info.rule_count, describe_rule));
+    atc_put_structure(root, music);
     put(root, "memory", memory);
 
     const int style =

@@ -1,9 +1,10 @@
 #include "song/json_text.h"
 
+#include "base/number.h"
+
 #include <json-c/json.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static void add_bytes(atc_text *text, const char *bytes, size_t size) {
     char *grown =
@@ -47,22 +48,12 @@ void atc_text_add_quoted(atc_text *text, const char *part) {
     atc_text_add(text, "\"");
 }
 
-static void spell(double value, char spelling[static 32]) {
-    for (int digits = 15; digits <= 17; digits++) {
-        (void)snprintf(spelling, 32, "%.*g", digits, value);
-        if (strtod(spelling, NULL) == value) {
-            return;
-        }
-    }
-}
-
 json_object *atc_json_new_number(double value) {
     if (value == floor(value) && fabs(value) < 1e15) {
         return json_object_new_int64((int64_t)value);
     }
-    char spelling[32];
-    spell(value, spelling);
-    return json_object_new_double_s(value, spelling);
+    const atc_spelled_number spelling = atc_spell_number(value);
+    return json_object_new_double_s(value, spelling.text);
 }
 
 static bool skip_digits(const char **cursor) {
@@ -94,18 +85,18 @@ static bool is_json_number(const char *spelling) {
 }
 
 static void add_number(atc_text *text, json_object *value) {
-    char spelling[32];
+    atc_spelled_number spelling;
     // json-c keeps a fraction's spelling as its user data.
     const char *written = json_object_get_userdata(value);
     if (json_object_is_type(value, json_type_int)) {
         const int64_t whole = json_object_get_int64(value);
-        (void)(whole < 0 ? snprintf(spelling, sizeof spelling, "%lld", (long long)whole)
-                         : snprintf(spelling, sizeof spelling, "%llu",
+        (void)(whole < 0 ? snprintf(spelling.text, sizeof spelling.text, "%lld", (long long)whole)
+                         : snprintf(spelling.text, sizeof spelling.text, "%llu",
                                     (unsigned long long)json_object_get_uint64(value)));
-        written = spelling;
+        written = spelling.text;
     } else if (written == NULL || !is_json_number(written)) {
-        spell(json_object_get_double(value), spelling);
-        written = spelling;
+        spelling = atc_spell_number(json_object_get_double(value));
+        written = spelling.text;
     }
     atc_text_add(text, written);
 }

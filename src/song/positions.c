@@ -24,6 +24,13 @@ double atc_song_tick_at(const atc_song *song, int64_t frame, int32_t sample_rate
     return atc_tempo_map_quarter_at_frame(song->maps.tempo, frame, sample_rate) * song->ppq;
 }
 
+double atc_song_bar_line(const atc_song *song, double tick, atc_rounding rounding) {
+    const double common = atc_clamp(tick, 0, 2.0 * ATC_SONG_MAX_TICK) * ATC_PPQ / song->ppq;
+    const int64_t whole = (int64_t)(rounding == ATC_ROUND_CEIL ? ceil(common) : common);
+    return (double)atc_meter_map_quantize(song->maps.meter, whole, ATC_METER_BAR, rounding) *
+           song->ppq / ATC_PPQ;
+}
+
 int64_t atc_song_section_frame(const atc_song *song, const atc_song_section *section, double tick,
                                int32_t sample_rate) {
     const double quarter = (tick - section->downbeat) / song->ppq;

@@ -1,12 +1,19 @@
 // From a track's clips to the events that play.
 #include "song/reader.h"
 
+#include "attacca/sequence.h"
 #include "base/random.h"
-#include "time/meter.h"
 
 #include <json-c/json.h>
 #include <math.h>
 #include <stdlib.h>
+
+const char *const atc_song_event_types[ATC_MESSAGE_BEND + 1] = {
+    [ATC_MESSAGE_KEY_PRESSURE] = "keyPressure",
+    [ATC_MESSAGE_CONTROL] = "control",
+    [ATC_MESSAGE_PROGRAM] = "program",
+    [ATC_MESSAGE_CHANNEL_PRESSURE] = "pressure",
+    [ATC_MESSAGE_BEND] = "bend"};
 
 typedef struct ranked_event {
     atc_song_event event;
@@ -43,20 +50,11 @@ static double swung(const flattener *flat, int64_t written) {
         return tick;
     }
     const atc_song *song = flat->song;
-    const int64_t common = written * ATC_PPQ / song->ppq;
-    const double scale = (double)song->ppq / ATC_PPQ;
-    const double bar = scale * (double)atc_meter_map_quantize(song->maps.meter, common,
-                                                              ATC_METER_BAR, ATC_ROUND_FLOOR);
-    const double next = scale * (double)atc_meter_map_quantize(song->maps.meter, common,
-                                                               ATC_METER_BAR, ATC_ROUND_NEXT);
+    const double bar = atc_song_bar_line(song, tick, ATC_ROUND_FLOOR);
+    const double next = atc_song_bar_line(song, tick, ATC_ROUND_NEXT);
     const double pair = 8.0 * song->ppq / flat->swing.unit;
     const double first = bar + floor((tick - bar) / pair) * pair;
-    if (first + pair > next + 1e-6) {
-        return tick;
-    }
-    const double into = tick - first;
-    return 2 * into <= pair ? first + 2 * ratio * into
-                            : first + pair - 2 * (1 - ratio) * (pair - into);
+    return first + pair > next + 1e-6 ? tick : first + atc_swing(tick - first, pair / 2, ratio);
 }
 
 static void add(flattener *flat, atc_song_event event) {
@@ -83,15 +81,10 @@ static bool read_note(flattener *flat, const atc_json *json, const atc_song_clip
 
 static void read_event(flattener *flat, const atc_json *json, const atc_song_clip *clip) {
     static const char *const fields[] = {"type", "start", "controller", "pitch", "value", NULL};
-    static const char *const types[] = {[ATC_MESSAGE_KEY_PRESSURE] = "keyPressure",
-                                        [ATC_MESSAGE_CONTROL] = "control",
-                                        [ATC_MESSAGE_PROGRAM] = "program",
-                                        [ATC_MESSAGE_CHANNEL_PRESSURE] = "pressure",
-                                        [ATC_MESSAGE_BEND] = "bend"};
     static const atc_range numbers = {0, 127, true, "use a whole number from 0 to 127"};
     (void)atc_json_object(json, fields);
     atc_json_require(json, "type");
-    const int32_t type = atc_json_word(json, "type", ATC_JSON_WORDS(types), -1);
+    const int32_t type = atc_json_word(json, "type", ATC_JSON_WORDS(atc_song_event_types), -1);
     const int64_t start = atc_song_ticks(json, "start", &atc_range_signed_tick, 0);
     if (type < 0) {
         return;

@@ -34,7 +34,11 @@ static void read_fm(const atc_json *json, atc_song_instrument *instrument) {
     if (atc_json_type_of(&voice) == ATC_JSON_TEXT) {
         instrument->preset = atc_json_as_text(&voice);
     } else if (atc_json_expect(&voice, ATC_JSON_OBJECT, "a voice, or a preset's name in quotes")) {
-        instrument->kind = ATC_SONG_UNSUPPORTED;
+        atc_fm_voice *own = atc_json_allocate(json->document, 1, sizeof *own);
+        if (own != NULL) {
+            *own = atc_fm_voice_read(&voice);
+            instrument->voice = own;
+        }
     } else {
         instrument->preset = atc_song_text(json, "preset", NULL);
     }

@@ -14,6 +14,9 @@
 
 extern const atc_range atc_range_tick, atc_range_signed_tick;
 
+// By atc_message_type, with gaps for notes.
+extern const char *const atc_song_event_types[ATC_MESSAGE_BEND + 1];
+
 typedef struct atc_song_swing {
     double ratio; // 0.5 is straight
     int32_t unit; // the note value that is swung

@@ -197,9 +197,12 @@ atc_status atc_song_parse(const char *path, const char *text, size_t size, const
 const atc_song *atc_song_retain(const atc_song *song);
 void atc_song_release(const atc_song *song);
 
-// The nearest frame on the timeline. This and the next three are fit for the audio thread.
+// The nearest frame on the timeline. This and all down to the plan are fit for the audio thread.
 int64_t atc_song_frame(const atc_song *song, double tick, int32_t sample_rate);
 double atc_song_tick_at(const atc_song *song, int64_t frame, int32_t sample_rate);
+
+// The bar line near a tick, which is held to 0 or more. Any thread.
+double atc_song_bar_line(const atc_song *song, double tick, atc_rounding rounding);
 
 // The nearest frame from a section's downbeat, on the section's own grid; negative in its pickup.
 int64_t atc_song_section_frame(const atc_song *song, const atc_song_section *section, double tick,
