@@ -1,0 +1,353 @@
+// How the sections relate: which stems they share, what follows what, and when each layer enters.
+#include "import/job.h"
+#include "import/vocabulary.h"
+
+#include <math.h>
+
+// Each section's id and family as keys, which are null for stingers and transitions.
+typedef struct directory {
+    atc_import_job *job;
+    const char **ids, **families;
+} directory;
+
+static directory make_directory(atc_import_job *job) {
+    const size_t count = (size_t)job->result.section_count;
+    const directory names = {job, atc_job_allocate(job, count, sizeof(char *)),
+                             atc_job_allocate(job, count, sizeof(char *))};
+    for (size_t i = 0; i < count; i++) {
+        const atc_import_section *section = &job->result.sections[i];
+        if (section->role <= ATC_ROLE_ENDING) {
+            names.ids[i] = atc_name_key(job, section->id);
+            names.families[i] = atc_name_key(job, section->family);
+        }
+    }
+    return names;
+}
+
+static bool has_layer(const atc_import_section *section, int32_t layer) {
+    for (int32_t i = 0; i < section->stem_count; i++) {
+        if (section->stems[i].layer == layer) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t prefix_length(const char *text, const char *prefix) {
+    return prefix != NULL && strncmp(text, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+}
+
+// Marks the loops that a name such as "AB" is made of. Returns the number of parts, or 0.
+static int32_t find_served(const directory *names, int32_t own, bool *served) {
+    const atc_import *result = &names->job->result;
+    int32_t parts = 0;
+    for (const char *rest = names->ids[own]; *rest != '\0'; parts++) {
+        size_t longest = 0;
+        for (int32_t pass = 0; pass < 2; pass++) {
+            for (int32_t i = 0; i < result->section_count; i++) {
+                if (i == own || result->sections[i].role != ATC_ROLE_LOOP) {
+                    continue;
+                }
+                const size_t by_id = prefix_length(rest, names->ids[i]);
+                const size_t length = by_id > 0 ? by_id : prefix_length(rest, names->families[i]);
+                longest = length > longest ? length : longest;
+                served[i] |= pass == 1 && length == longest && length > 0;
+            }
+        }
+        if (longest == 0) {
+            return 0;
+        }
+        rest += longest;
+    }
+    return parts;
+}
+
+static void lend(atc_import_job *job, const atc_import_section *from, const char *name,
+                 atc_import_section *to) {
+    const atc_import_section before = *to;
+    for (int32_t i = 0; i < from->stem_count; i++) {
+        if (!has_layer(&before, from->stems[i].layer)) {
+            atc_import_stem *stem = ATC_APPEND(job, to->stems, to->stem_count);
+            *stem = from->stems[i];
+            stem->shared = name;
+        }
+    }
+}
+
+// Those that it borrowed come after them.
+static int32_t count_own_stems(const atc_import_section *section) {
+    int32_t count = 0;
+    while (count < section->stem_count && section->stems[count].shared == NULL) {
+        count++;
+    }
+    return count;
+}
+
+// Empties the section if it is really stems that others share.
+static atc_status share(const directory *names, int32_t own, bool *served) {
+    atc_import_job *job = names->job;
+    atc_import_section *sections = job->result.sections;
+    atc_import_section *source = &sections[own];
+    const bool for_all = *source->id == '\0' || atc_is_among(source->id, "all shared common");
+    const int32_t parts = for_all ? 1 : find_served(names, own, served);
+    const atc_import_section *lacking = NULL;
+    const atc_import_section *having = NULL;
+    for (int32_t i = 0; parts > 0 && i < job->result.section_count; i++) {
+        served[i] |= for_all && i != own && sections[i].role == ATC_ROLE_LOOP;
+        served[i] &= sections[i].stem_count > 0;
+        for (int32_t j = 0; served[i] && j < count_own_stems(source); j++) {
+            *(has_layer(&sections[i], source->stems[j].layer) ? &having : &lacking) = &sections[i];
+        }
+    }
+    const char *name = for_all ? "all" : atc_phrase_label(job, source->stems[0].file->section);
+    if (lacking != NULL && having != NULL && parts > 1) {
+        return ATC_FAIL(
+            atc_job_about(job, NULL), ATC_INVALID_DATA, "ambiguous-sharing",
+            "rename it, or give the sections that it names all or none of its layers",
+            "\"%s\" could be a section or stems that others share: \"%s\" lacks a layer "
+            "that it has, but \"%s\" has its own",
+            name, lacking->id, having->id);
+    }
+    if (lacking == NULL || (having != NULL && !for_all)) {
+        source->id = *source->id == '\0' ? "main" : source->id;
+        source->family = *source->family == '\0' ? "Main" : source->family;
+        return ATC_OK;
+    }
+    for (int32_t i = 0; i < job->result.section_count; i++) {
+        if (served[i]) {
+            lend(job, source, name, &sections[i]);
+        }
+    }
+    source->stem_count = 0;
+    return ATC_OK;
+}
+
+// The id or the family that the first `length` bytes of a key spell, or null.
+static const char *find_named(const directory *names, const char *key, size_t length) {
+    const atc_import *result = &names->job->result;
+    const char *found = NULL;
+    for (int32_t i = 0; length > 0 && i < result->section_count; i++) {
+        if (prefix_length(key, names->families[i]) == length) {
+            return result->sections[i].family;
+        }
+        found = prefix_length(key, names->ids[i]) == length ? result->sections[i].id : found;
+    }
+    return found;
+}
+
+// "Explore to Combat"; and once it is known to be a transition, "to Combat" or "Explore Combat".
+static void find_ends(const directory *names, atc_import_section *section) {
+    const bool known = section->role == ATC_ROLE_TRANSITION;
+    const char *key = atc_name_key(names->job, section->id);
+    for (size_t cut = 0; key[cut] != '\0'; cut++) {
+        const size_t joint = prefix_length(key + cut, "to") + prefix_length(key + cut, "2");
+        const char *from = find_named(names, key, cut);
+        if (from == NULL && (cut > 0 || !known)) {
+            continue;
+        }
+        const char *rest = key + cut + joint;
+        const char *to = joint > 0 ? find_named(names, rest, strlen(rest)) : NULL;
+        to = to == NULL && known ? find_named(names, key + cut, strlen(key + cut)) : to;
+        if (to != NULL) {
+            section->role = ATC_ROLE_TRANSITION;
+            section->from = from;
+            section->to = to;
+            return;
+        }
+    }
+    if (known) {
+        atc_report_warning(atc_job_about(names->job, section->stems[0].path), "unused-transition",
+                           "name it like Explore_to_Combat, or make it a rule's \"segment\"",
+                           "the name does not say which sections this transition joins");
+    }
+}
+
+// Drops emptied sections. Introductions come first, and stingers last.
+static void put_in_order(atc_import_job *job) {
+    static const atc_import_role order[] = {ATC_ROLE_INTRO, ATC_ROLE_LOOP, ATC_ROLE_ENDING,
+                                            ATC_ROLE_TRANSITION, ATC_ROLE_STINGER};
+    atc_import *result = &job->result;
+    atc_import_section *sorted = NULL;
+    int32_t count = 0;
+    for (size_t step = 0; step < ATC_COUNT(order); step++) {
+        for (int32_t i = 0; i < result->section_count; i++) {
+            if (result->sections[i].role == order[step] && result->sections[i].stem_count > 0) {
+                *ATC_APPEND(job, sorted, count) = result->sections[i];
+            }
+        }
+    }
+    result->sections = sorted;
+    result->section_count = count;
+}
+
+// Spells each family one way, and keeps a stinger's or a transition's id apart from a section's.
+static void tidy_names(const directory *names) {
+    atc_import *result = &names->job->result;
+    for (int32_t i = 0; i < result->section_count; i++) {
+        atc_import_section *section = &result->sections[i];
+        for (int32_t j = 0; j < i; j++) {
+            if (atc_same_text(names->families[i], names->families[j])) {
+                section->family = result->sections[j].family;
+            }
+            if (strcmp(section->id, result->sections[j].id) == 0) {
+                section->id =
+                    atc_job_format(names->job, "%s_%s", section->id,
+                                   section->role == ATC_ROLE_STINGER ? "stinger" : "transition");
+            }
+        }
+    }
+}
+
+// The next loop after `own`, round and round, that is of `family` unless that is null.
+static const atc_import_section *next_loop(const atc_import *result, int32_t own,
+                                           const char *family) {
+    for (int32_t step = 1; step < result->section_count; step++) {
+        const atc_import_section *other = &result->sections[(own + step) % result->section_count];
+        if (other->role == ATC_ROLE_LOOP && (family == NULL || other->family == family)) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+static void chain(atc_import *result) {
+    for (int32_t i = 0; i < result->section_count; i++) {
+        atc_import_section *section = &result->sections[i];
+        const atc_import_section *next =
+            section->role <= ATC_ROLE_INTRO ? next_loop(result, i, section->family) : NULL;
+        if (next == NULL && section->role == ATC_ROLE_INTRO) {
+            next = next_loop(result, i, NULL);
+        }
+        section->then = next == NULL ? NULL : next->id;
+    }
+}
+
+// A section without one of the alternative mixes plays its nearest, rather than nothing.
+static void fill_mixes(atc_import_job *job, atc_import_section *section) {
+    const atc_import_layer *layers = job->result.layers;
+    const atc_import_section before = *section;
+    for (int32_t wanted = 0; wanted < job->result.layer_count; wanted++) {
+        int32_t nearest = -1;
+        int32_t least = INT32_MAX;
+        for (int32_t i = 0; i < before.stem_count; i++) {
+            const int32_t own = before.stems[i].layer;
+            const int32_t apart = layers[own].mix - layers[wanted].mix;
+            const int32_t distance = apart < 0 ? -2 * apart - 1 : 2 * apart;
+            if (atc_same_text(layers[own].group, layers[wanted].group) && distance < least) {
+                least = distance;
+                nearest = own;
+            }
+        }
+        for (int32_t i = 0; least > 0 && layers[wanted].in_music && i < before.stem_count; i++) {
+            if (before.stems[i].layer == nearest) {
+                atc_import_stem *stem = ATC_APPEND(job, section->stems, section->stem_count);
+                *stem = before.stems[i];
+                stem->layer = wanted;
+                stem->shared = layers[nearest].id;
+            }
+        }
+    }
+}
+
+static bool enters_before(const atc_import_layer *layers, int32_t a, int32_t b) {
+    if (layers[a].group != NULL && layers[b].group != NULL) {
+        return layers[a].mix < layers[b].mix;
+    }
+    return layers[a].rank != layers[b].rank ? layers[a].rank < layers[b].rank : a < b;
+}
+
+// Each loop's first layer always plays, so that no intensity is silent.
+static void find_foundations(const atc_import *result, bool *always) {
+    for (int32_t i = 0; i < result->section_count; i++) {
+        const atc_import_section *section = &result->sections[i];
+        int32_t first = section->stems[0].layer;
+        bool covered = section->role != ATC_ROLE_LOOP && i > 0;
+        for (int32_t j = 0; j < section->stem_count; j++) {
+            const int32_t layer = section->stems[j].layer;
+            covered |= always[layer] || result->layers[layer].group != NULL;
+            first = enters_before(result->layers, layer, first) ? layer : first;
+            always[layer] |= result->layers[layer].rank < 0;
+        }
+        always[first] |= !covered;
+    }
+}
+
+static void spread_layers(atc_import_job *job) {
+    atc_import *result = &job->result;
+    atc_import_layer *layers = result->layers;
+    bool *always = atc_job_allocate(job, (size_t)result->layer_count, sizeof *always);
+    find_foundations(result, always);
+    for (int32_t i = 0; i < result->layer_count; i++) {
+        int32_t earlier = 0;
+        int32_t count = 0;
+        for (int32_t j = 0; j < result->layer_count; j++) {
+            const bool peer = layers[i].group == NULL
+                                  ? layers[j].group == NULL && !always[j]
+                                  : atc_same_text(layers[i].group, layers[j].group);
+            count += peer && layers[j].in_music;
+            earlier += peer && layers[j].in_music && enters_before(layers, j, i);
+        }
+        if (count > 0 && layers[i].in_music && (!always[i] || layers[i].group != NULL)) {
+            layers[i].enters = round(100.0 * earlier / count) / 100;
+            layers[i].reaches = round(100.0 * (earlier + 1) / count) / 100;
+        }
+    }
+}
+
+static atc_status count_layers(atc_import_job *job) {
+    atc_import *result = &job->result;
+    atc_job_text list = {.job = job};
+    int32_t count = 0;
+    for (int32_t i = 0; i < result->section_count; i++) {
+        const atc_import_section *section = &result->sections[i];
+        for (int32_t j = 0; section->role != ATC_ROLE_STINGER && j < section->stem_count; j++) {
+            atc_import_layer *layer = &result->layers[section->stems[j].layer];
+            if (!layer->in_music) {
+                atc_job_print(&list, "%s%s", count++ == 0 ? "" : ", ", layer->id);
+            }
+            layer->in_music = true;
+        }
+    }
+    if (count > ATC_MAX_LAYERS) {
+        return ATC_FAIL(atc_job_about(job, NULL), ATC_LIMIT_EXCEEDED, "limit-exceeded",
+                        "mix some together, and give a layer the same name in every section",
+                        "there are %d layers, and %d is the most: %s", count, ATC_MAX_LAYERS,
+                        list.text);
+    }
+    return ATC_OK;
+}
+
+atc_status atc_import_arrange(atc_import_job *job) {
+    atc_import *result = &job->result;
+    directory names = make_directory(job);
+    bool *served = atc_job_allocate(job, (size_t)result->section_count, sizeof *served);
+    for (int32_t i = 0; i < result->section_count; i++) {
+        if (result->sections[i].role == ATC_ROLE_LOOP) {
+            memset(served, 0, (size_t)result->section_count * sizeof *served);
+            ATC_TRY(share(&names, i, served));
+        }
+    }
+    put_in_order(job);
+    names = make_directory(job);
+    tidy_names(&names);
+    for (int32_t i = 0; i < result->section_count; i++) {
+        if (result->sections[i].role != ATC_ROLE_STINGER) {
+            find_ends(&names, &result->sections[i]);
+        }
+    }
+    put_in_order(job);
+    if (result->section_count == 0 || result->sections[0].role > ATC_ROLE_ENDING) {
+        return ATC_FAIL(atc_job_about(job, NULL), ATC_INVALID_DATA, "no-playable-section",
+                        "add the stems of at least one section",
+                        "the folder has nothing but stingers, transitions and files left out");
+    }
+    chain(result);
+    ATC_TRY(count_layers(job));
+    for (int32_t i = 0; i < result->section_count; i++) {
+        if (result->sections[i].role != ATC_ROLE_STINGER) {
+            fill_mixes(job, &result->sections[i]);
+        }
+    }
+    spread_layers(job);
+    return ATC_OK;
+}

@@ -1,0 +1,230 @@
+#include "import/conductor.h"
+
+#include "attacca/midi.h"
+#include "import/vocabulary.h"
+
+#include <math.h>
+
+typedef struct midi_cue {
+    const char *name, *key;
+    int64_t tick;
+    bool bounds; // it starts a section, or ends one
+} midi_cue;
+
+// The open MIDI file.
+typedef struct midi_score {
+    atc_import_job *job;
+    const char *path;
+    atc_midi_info info;
+    midi_cue *cues;
+    int32_t cue_count, sections_marked;
+} midi_score;
+
+static bool is_end(const char *key) {
+    return atc_is_among(key, "end loopend =end");
+}
+
+static bool names_section(atc_import_job *job, const char *key, const atc_import_section *section) {
+    return strcmp(key, atc_name_key(job, section->id)) == 0;
+}
+
+static atc_status open_score(atc_import_job *job, const char *path, midi_score *opened) {
+    atc_midi_file_close(job->midi);
+    job->midi = NULL;
+    ATC_TRY(atc_midi_file_open(atc_job_path(job, path), &job->host, &job->midi));
+    *opened = (midi_score){.job = job, .path = path};
+    ATC_TRY(atc_midi_file_get_info(job->midi, &opened->info));
+    if (opened->info.marker_count > ATC_IMPORT_MAX_FILES) {
+        return ATC_FAIL(atc_job_about(job, path), ATC_LIMIT_EXCEEDED, "limit-exceeded",
+                        "remove some", "there are more than %d markers", ATC_IMPORT_MAX_FILES);
+    }
+    const char **ids = atc_job_allocate(job, (size_t)job->result.section_count, sizeof(char *));
+    for (int32_t i = 0; i < job->result.section_count; i++) {
+        ids[i] = atc_name_key(job, job->result.sections[i].id);
+    }
+    for (int32_t i = 0; i < opened->info.marker_count; i++) {
+        atc_midi_event event;
+        ATC_TRY(atc_midi_file_get_marker(job->midi, i, &event));
+        midi_cue found = {atc_job_format(job, "%s", event.text), atc_name_key(job, event.text),
+                          event.tick, false};
+        for (int32_t j = 0; j < job->result.section_count; j++) {
+            found.bounds |= strcmp(found.key, ids[j]) == 0;
+        }
+        opened->sections_marked += found.bounds;
+        found.bounds |= is_end(found.key);
+        *ATC_APPEND(job, opened->cues, opened->cue_count) = found;
+    }
+    return ATC_OK;
+}
+
+// A MIDI file counts whole microseconds a quarter note, so 140 BPM comes back as 140.00014.
+static double as_typed(double bpm) {
+    const double typed = round(bpm * 100) / 100;
+    return fabs(60e6 / typed - 60e6 / bpm) < 1 ? typed : round(bpm * 1e6) / 1e6;
+}
+
+static void copy_tempos(const midi_score *score, int64_t start, int64_t end,
+                        atc_import_section *section) {
+    const double first = (double)start / score->info.ppq;
+    const double last = (double)end / score->info.ppq;
+    for (int32_t i = 0; i < score->info.tempo_count; i++) {
+        atc_tempo_point point = atc_tempo_point_defaults();
+        (void)atc_midi_file_get_tempo(score->job->midi, i, &point);
+        point.bpm = as_typed(point.bpm);
+        if (point.quarter <= first || section->tempo_count == 0) {
+            section->tempo_count = 0;
+        } else if (point.quarter >= last ||
+                   point.bpm == section->tempos[section->tempo_count - 1].bpm) {
+            continue;
+        }
+        point.quarter = fmax(point.quarter - first, 0);
+        *ATC_APPEND(score->job, section->tempos, section->tempo_count) = point;
+    }
+    section->tempo_source = ATC_FROM_MIDI;
+}
+
+static void copy_meters(const midi_score *score, int64_t start, atc_import_section *section) {
+    const atc_meter_map *map = atc_midi_file_meter_map(score->job->midi);
+    const atc_meter_place place = atc_meter_map_place(map, start * ATC_PPQ / score->info.ppq);
+    for (int32_t i = 0; i < score->info.meter_count; i++) {
+        atc_meter_point point = atc_meter_point_defaults();
+        (void)atc_midi_file_get_meter(score->job->midi, i, &point);
+        point.bar = (int32_t)atc_max64(point.bar - place.bar + 1, 1);
+        section->meter_count = point.bar == 1 ? 0 : section->meter_count;
+        *ATC_APPEND(score->job, section->meters, section->meter_count) = point;
+    }
+    section->meter_source = ATC_FROM_MIDI;
+}
+
+// Gives the section what lies between `start` and the next bound, and returns how many quarter
+// notes that is, or 0 if there is no bound. Markers are left in quarter notes.
+static double copy_region(const midi_score *score, int64_t start, bool with_markers,
+                          atc_import_section *section) {
+    int64_t end = ATC_NEVER;
+    for (int32_t i = 0; with_markers && i < score->cue_count; i++) {
+        const midi_cue *cue = &score->cues[i];
+        if (cue->bounds && cue->tick > start) {
+            end = atc_min64(end, cue->tick);
+        } else if (!cue->bounds && cue->tick >= start && cue->tick < end &&
+                   strcmp(cue->key, "loopstart") != 0) {
+            *ATC_APPEND(score->job, section->markers, section->marker_count) =
+                (atc_import_marker){cue->name, (double)(cue->tick - start) / score->info.ppq};
+        }
+    }
+    copy_tempos(score, start, end, section);
+    copy_meters(score, start, section);
+    score->job->result.midi_path = score->path;
+    return end == ATC_NEVER ? 0 : (double)(end - start) / score->info.ppq;
+}
+
+// The tick of the marker with the section's name, or -1.
+static int64_t start_of(const midi_score *score, const atc_import_section *section) {
+    const char *key = atc_name_key(score->job, section->id);
+    for (int32_t i = 0; i < score->cue_count; i++) {
+        if (strcmp(score->cues[i].key, key) == 0) {
+            return score->cues[i].tick;
+        }
+    }
+    return -1;
+}
+
+// The section that a file such as Theme_Combat.mid or Combat/Tempo.mid belongs to, or -1.
+static int32_t owner_of(atc_import_job *job, const char *path) {
+    const char *plain = atc_job_copy(job, path, (size_t)(strrchr(path, '.') - path));
+    const atc_phrase name = atc_stem_name_read(job, plain).phrase;
+    for (int32_t count = atc_min32(name.count, 8); count > 0; count--) {
+        for (int32_t first = name.count - count; first >= 0; first--) {
+            const atc_phrase part = atc_phrase_part(name, first, first + count);
+            const char *key = atc_name_key(job, atc_phrase_id(job, part));
+            for (int32_t i = 0; i < job->result.section_count; i++) {
+                if (names_section(job, key, &job->result.sections[i])) {
+                    return i;
+                }
+            }
+        }
+    }
+    return -1;
+}
+
+// For a file that is not one section's own.
+static atc_status conduct_all(const midi_score *score, double *quarters) {
+    atc_import_job *job = score->job;
+    atc_import *result = &job->result;
+    const bool steady = (score->info.tempo_count == 1 || job->options.tempo > 0) &&
+                        (score->info.meter_count == 1 || job->options.numerator > 0);
+    const bool alone = result->section_count == 1 || result->sections[1].role > ATC_ROLE_ENDING;
+    for (int32_t i = 0; i < result->section_count; i++) {
+        atc_import_section *section = &result->sections[i];
+        const int64_t start = start_of(score, section);
+        if (section->tempo_count > 0) {
+            continue;
+        }
+        if (start >= 0 || (alone && i == 0)) {
+            quarters[i] = copy_region(score, atc_max64(start, 0), true, section);
+        } else if (steady) {
+            (void)copy_region(score, 0, false, section);
+        } else if (section->role != ATC_ROLE_STINGER && section->stems[0].file->name.tempo == 0) {
+            return ATC_FAIL(atc_job_about(job, score->path), ATC_INVALID_DATA, "ambiguous-tempo",
+                            "put a marker with each section's name at its downbeat",
+                            "the tempo or meter changes, and no marker says where section \"%s\" "
+                            "lies",
+                            section->id);
+        }
+    }
+    return ATC_OK;
+}
+
+// Of several files, one with the sections' markers wins, and then one without notes.
+static int32_t merit_of(const midi_score *score) {
+    return 2 * score->sections_marked + (score->info.note_count == 0);
+}
+
+static bool agree(const atc_import_section *a, const atc_import_section *b) {
+    bool same = a->tempo_count == b->tempo_count && a->meter_count == b->meter_count;
+    for (int32_t i = 0; same && i < a->tempo_count; i++) {
+        same = a->tempos[i].bpm == b->tempos[i].bpm && a->tempos[i].quarter == b->tempos[i].quarter;
+    }
+    for (int32_t i = 0; same && i < a->meter_count; i++) {
+        same = memcmp(&a->meters[i], &b->meters[i], sizeof *a->meters) == 0;
+    }
+    return same;
+}
+
+atc_status atc_import_conduct(atc_import_job *job, double *quarters) {
+    midi_score best = {0};
+    atc_import_section best_maps = {0};
+    const char *rival = NULL;
+    for (int32_t i = 0; i < job->midi_count; i++) {
+        midi_score score;
+        ATC_TRY(open_score(job, job->midi_paths[i], &score));
+        const int32_t owner = score.sections_marked > 1 ? -1 : owner_of(job, score.path);
+        if (owner >= 0) {
+            atc_import_section *section = &job->result.sections[owner];
+            if (section->tempo_count == 0) {
+                const int64_t start = atc_max64(start_of(&score, section), 0);
+                quarters[owner] = copy_region(&score, start, true, section);
+            }
+            continue;
+        }
+        atc_import_section maps = {0};
+        copy_tempos(&score, 0, ATC_NEVER, &maps);
+        copy_meters(&score, 0, &maps);
+        if (best.path == NULL || merit_of(&score) > merit_of(&best)) {
+            best = score;
+            best_maps = maps;
+            rival = NULL;
+        } else if (merit_of(&score) == merit_of(&best) && !agree(&maps, &best_maps)) {
+            rival = score.path;
+        }
+    }
+    if (rival != NULL && job->options.tempo == 0) {
+        return ATC_FAIL(atc_job_about(job, NULL), ATC_INVALID_DATA, "ambiguous-tempo",
+                        "keep one, name each after its section, or give --tempo",
+                        "\"%s\" and \"%s\" have different tempos or meters", best.path, rival);
+    }
+    if (best.path == NULL || rival != NULL) {
+        return ATC_OK;
+    }
+    ATC_TRY(open_score(job, best.path, &best));
+    return conduct_all(&best, quarters);
+}

@@ -1,0 +1,236 @@
+// Sorts the files into sections and layers, and chooses among those that fill one place.
+#include "import/job.h"
+#include "import/vocabulary.h"
+
+#include <stdlib.h>
+
+typedef struct placed {
+    atc_stem_file *file;
+    const char *section, *layer; // keys
+} placed;
+
+int32_t atc_import_layer_of(atc_import_job *job, const char *id) {
+    atc_import *result = &job->result;
+    for (int32_t i = 0; i < result->layer_count; i++) {
+        if (strcmp(result->layers[i].id, id) == 0) {
+            return i;
+        }
+    }
+    ATC_APPEND(job, result->layers, result->layer_count)->id = id;
+    return result->layer_count - 1;
+}
+
+static void skip(atc_import_job *job, atc_stem_file *file, const char *reason,
+                 const char *successor) {
+    file->skipped = true;
+    atc_job_skip(job, file->path, reason, successor);
+}
+
+static bool is_whole_mix(const atc_stem_file *file) {
+    const atc_phrase layer = file->layer;
+    return file->name.mix == 0 && (layer.count == 0 || atc_names_full_mix(layer));
+}
+
+static const char *layer_id(atc_import_job *job, const atc_stem_file *file) {
+    const bool named = file->layer.count > 0 && !atc_names_full_mix(file->layer);
+    const char *id = named ? atc_phrase_id(job, file->layer) : "";
+    if (file->name.mix > 0) {
+        return atc_job_format(job, "%s%sintensity%d", id, named ? "_" : "", file->name.mix - 1);
+    }
+    return named ? id : "mix";
+}
+
+static const char *section_id(atc_import_job *job, const atc_stem_file *file) {
+    const char *id = atc_phrase_id(job, file->section);
+    if ((file->name.stinger || file->name.transition) && (*id == '\0' || atc_is_number(id))) {
+        return atc_job_format(job, "%s%s%s", file->name.stinger ? "stinger" : "transition",
+                              *id == '\0' ? "" : "_", id);
+    }
+    return id;
+}
+
+// A full mix would double the stems beside it.
+static void skip_full_mixes(atc_import_job *job, const placed *files) {
+    for (int32_t i = 0; i < job->file_count; i++) {
+        atc_stem_file *file = files[i].file;
+        if (atc_is_among(files[i].layer, "click clicktrack metronome")) {
+            skip(job, file, "a click track", NULL);
+        }
+        for (int32_t j = 0; j < job->file_count && !file->skipped; j++) {
+            const atc_stem_file *other = files[j].file;
+            const bool beside =
+                strcmp(files[i].section, files[j].section) == 0 ||
+                (file->section.count == 0 && !file->name.stinger && !file->name.transition);
+            if (beside && !other->skipped && is_whole_mix(file) && !is_whole_mix(other)) {
+                skip(job, file, "a full mix of the stems beside it", NULL);
+            }
+        }
+    }
+}
+
+static bool same_place(const placed *a, const placed *b) {
+    return strcmp(a->section, b->section) == 0 && strcmp(a->layer, b->layer) == 0 &&
+           a->file->name.take == b->file->name.take;
+}
+
+// Negative if `a` is the better file.
+static int compare_rivals(const atc_stem_file *a, const atc_stem_file *b) {
+    if (a->name.revision != b->name.revision) {
+        return a->name.revision > b->name.revision ? -1 : 1;
+    }
+    return a->format - b->format;
+}
+
+static const atc_stem_file *best_rival(const atc_import_job *job, const placed *files,
+                                       const placed *own, bool tail) {
+    const atc_stem_file *best = NULL;
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_stem_file *other = files[i].file;
+        if (!other->skipped && other->name.tail == tail && same_place(own, &files[i]) &&
+            (best == NULL || compare_rivals(other, best) < 0)) {
+            best = other;
+        }
+    }
+    return best;
+}
+
+static atc_status skip_rivals(atc_import_job *job, const placed *files) {
+    for (int32_t i = 0; i < job->file_count; i++) {
+        atc_stem_file *file = files[i].file;
+        const atc_stem_file *best = best_rival(job, files, &files[i], file->name.tail);
+        if (file->skipped || best == file || best == NULL) {
+            continue;
+        }
+        if (compare_rivals(best, file) == 0) {
+            return ATC_FAIL(
+                atc_job_about(job, NULL), ATC_INVALID_DATA, "ambiguous-stems",
+                "remove one, or end the newer name in _v2, or both in _take1 and _take2",
+                "\"%s\" and \"%s\" are both layer \"%s\" of section \"%s\"", best->path, file->path,
+                layer_id(job, file), section_id(job, file));
+        }
+        const bool older = best->name.revision > file->name.revision;
+        skip(job, file,
+             atc_job_format(job, older ? "an older revision of %s" : "the same stem as %s",
+                            best->path),
+             older ? best->path : NULL);
+    }
+    return ATC_OK;
+}
+
+// Reads the role and the family from the section's last word.
+static void name_section(atc_import_job *job, const atc_stem_file *file,
+                         atc_import_section *section) {
+    const atc_phrase name = file->section;
+    section->id = section_id(job, file);
+    section->family = atc_phrase_label(job, name);
+    if (file->name.stinger || file->name.transition) {
+        section->role = file->name.stinger ? ATC_ROLE_STINGER : ATC_ROLE_TRANSITION;
+        return;
+    }
+    if (name.count == 0) {
+        return;
+    }
+    const char *last = name.words[name.count - 1].key;
+    const bool intro = atc_is_among(last, "intro introduction");
+    if (intro || atc_is_among(last, "outro ending end coda")) {
+        section->role = intro ? ATC_ROLE_INTRO : ATC_ROLE_ENDING;
+    }
+    size_t length = strlen(section->family);
+    if (name.count > 1 &&
+        (intro || atc_is_number(last) || strlen(last) == 1 || strcmp(last, "loop") == 0)) {
+        length -= strlen(last) + 1;
+    } else if (!atc_is_number(last)) {
+        while (strchr("0123456789", section->family[length - 1]) != NULL) {
+            length--;
+        }
+    }
+    section->family = atc_job_copy(job, section->family, length);
+}
+
+static int compare_stems(const void *first, const void *second) {
+    const atc_import_stem *a = first;
+    const atc_import_stem *b = second;
+    return a->layer != b->layer ? a->layer - b->layer : a->file->name.take - b->file->name.take;
+}
+
+static int32_t add_layer(atc_import_job *job, const placed *files, int32_t index) {
+    int32_t first = 0; // the first spelling gives the id
+    while (files[first].file->skipped || strcmp(files[first].layer, files[index].layer) != 0) {
+        first++;
+    }
+    const atc_stem_file *file = files[first].file;
+    const int32_t found = atc_import_layer_of(job, layer_id(job, file));
+    atc_import_layer *layer = &job->result.layers[found];
+    layer->rank = is_whole_mix(file) ? -1 : atc_layer_rank(file->layer);
+    layer->mix = file->name.mix - 1;
+    if (file->name.mix > 0) {
+        layer->group = atc_names_full_mix(file->layer) ? "" : atc_phrase_id(job, file->layer);
+    }
+    return found;
+}
+
+static atc_status add_section(atc_import_job *job, const placed *files, int32_t first) {
+    atc_import_section section = {0};
+    name_section(job, files[first].file, &section);
+    for (int32_t i = first; i < job->file_count; i++) {
+        atc_stem_file *file = files[i].file;
+        if (file->skipped || file->name.tail ||
+            strcmp(files[i].section, files[first].section) != 0) {
+            continue;
+        }
+        ATC_TRY(atc_import_probe(job, file));
+        const atc_stem_file *tail = best_rival(job, files, &files[i], true);
+        const int32_t layer = add_layer(job, files, i);
+        *ATC_APPEND(job, section.stems, section.stem_count) = (atc_import_stem){
+            .path = file->path,
+            .tail_path = tail == NULL ? NULL : tail->path,
+            .layer = layer,
+            .revision = (int32_t)file->name.revision,
+            .sample_rate = file->sample_rate,
+            .frames = file->frames,
+            .file = file,
+        };
+        job->result.sample_rate = atc_max32(job->result.sample_rate, file->sample_rate);
+    }
+    if (section.stems != NULL) {
+        qsort(section.stems, (size_t)section.stem_count, sizeof *section.stems, compare_stems);
+    }
+    *ATC_APPEND(job, job->result.sections, job->result.section_count) = section;
+    return ATC_OK;
+}
+
+static bool starts_section(const placed *files, int32_t index) {
+    for (int32_t i = 0; i <= index; i++) {
+        if (!files[i].file->skipped && !files[i].file->name.tail &&
+            strcmp(files[i].section, files[index].section) == 0) {
+            return i == index;
+        }
+    }
+    return false;
+}
+
+atc_status atc_import_gather(atc_import_job *job) {
+    placed *files = atc_job_allocate(job, (size_t)job->file_count, sizeof *files);
+    for (int32_t i = 0; i < job->file_count; i++) {
+        atc_stem_file *file = &job->files[i];
+        const char *key = atc_name_key(job, section_id(job, file));
+        files[i] = (placed){
+            file, atc_job_format(job, "%d %s", 2 * file->name.stinger + file->name.transition, key),
+            atc_name_key(job, layer_id(job, file))};
+    }
+    skip_full_mixes(job, files);
+    ATC_TRY(skip_rivals(job, files));
+    for (int32_t i = 0; i < job->file_count; i++) {
+        atc_stem_file *file = files[i].file;
+        if (starts_section(files, i)) {
+            ATC_TRY(add_section(job, files, i));
+        } else if (!file->skipped && file->name.tail) {
+            if (best_rival(job, files, &files[i], false) == NULL) {
+                skip(job, file, "a tail with no stem of the same name", NULL);
+            } else {
+                ATC_TRY(atc_import_probe(job, file));
+            }
+        }
+    }
+    return ATC_OK;
+}

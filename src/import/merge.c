@@ -1,0 +1,264 @@
+// NOLINTBEGIN(misc-no-recursion): trees nest at most 32 deep
+#include "import/merge.h"
+
+#include "import/vocabulary.h"
+
+// A list whose items come and go singly. Two are the same item if they agree in `identity`, or
+// without one if they are equal. Any other list is one value.
+typedef struct collection {
+    const char *key;
+    const char *identity[3];
+    bool appends; // so that the items keep their numbers
+} collection;
+
+static const collection collections[] = {
+    {"sections", {"id"}, false},
+    {"layers", {"id"}, true},
+    {"parameters", {"name"}, true},
+    {"curves", {"layer", "parameter", "target"}, false},
+    {"transitions", {"to", "segment"}, false},
+    {"markers", {"name"}, false},
+    {"labels", {NULL}, true},
+    {"from", {NULL}, false},
+    {"takes", {NULL}, false},
+};
+
+static const collection fields = {0};
+
+typedef struct merge_state {
+    atc_import_job *job;
+    atc_versions roots;
+} merge_state;
+
+void atc_import_note(atc_import_job *job, atc_import_action action, const char *place,
+                     const atc_node *before, const atc_node *after) {
+    const atc_import_change change = {action, place, atc_node_brief(job, before),
+                                      atc_node_brief(job, after)};
+    *ATC_APPEND(job, job->result.changes, job->result.change_count) = change;
+}
+
+static const collection *collection_of(const atc_node *node) {
+    for (size_t i = 0; node->bracket == '[' && i < ATC_COUNT(collections); i++) {
+        if (atc_same_text(node->key, collections[i].key)) {
+            return &collections[i];
+        }
+    }
+    return node->bracket == '{' ? &fields : NULL;
+}
+
+// 0 for different items, and otherwise more the more they have in common.
+static int32_t likeness(const collection *kind, const atc_node *a, const atc_node *b) {
+    if (kind == &fields) {
+        return atc_same_text(a->key, b->key);
+    }
+    if (kind->identity[0] == NULL) {
+        return atc_node_equal(a, b) || atc_shares_file(a, b);
+    }
+    for (size_t i = 0; i < ATC_COUNT(kind->identity) && kind->identity[i] != NULL; i++) {
+        if (!atc_node_equal(atc_node_get(a, kind->identity[i]),
+                            atc_node_get(b, kind->identity[i]))) {
+            return 0;
+        }
+    }
+    if ((atc_node_get(a, "when") == NULL) != (atc_node_get(b, "when") == NULL)) {
+        return 0;
+    }
+    int32_t score = 1 + atc_node_equal(a, b);
+    ATC_EACH(field, a) {
+        score += atc_node_equal(field, atc_node_get(b, field->key));
+    }
+    return score;
+}
+
+static atc_node *closest(const collection *kind, const atc_node *item, const atc_node *parent) {
+    if (kind == &fields) {
+        return atc_node_get(parent, item->key);
+    }
+    atc_node *best = NULL;
+    int32_t most = 0;
+    ATC_EACH(other, parent) {
+        const int32_t score = likeness(kind, item, other);
+        best = score > most ? other : best;
+        most = atc_max32(most, score);
+    }
+    return best;
+}
+
+// The counterpart in `other` of an item of `own`: each is the other's closest.
+static atc_node *partner(const collection *kind, const atc_node *item, const atc_node *own,
+                         const atc_node *other) {
+    atc_node *found = item == NULL ? NULL : closest(kind, item, other);
+    return found != NULL && closest(kind, found, own) == item ? found : NULL;
+}
+
+static const char *place_of(atc_import_job *job, const char *parent, const collection *kind,
+                            const atc_node *item) {
+    if (kind == &fields) {
+        return atc_job_format(job, "%s%s%s", parent, *parent == '\0' ? "" : ".", item->key);
+    }
+    const char *name = kind->identity[0] == NULL ? NULL : atc_node_text(item, kind->identity[0]);
+    return name == NULL ? parent : atc_job_format(job, "%s[%s]", parent, name);
+}
+
+// Whether something had a name, which was then deleted by hand.
+static bool was_deleted(const merge_state *merger, const char *list, const char *field,
+                        const char *name) {
+    const atc_node *edited = merger->roots.edited;
+    const bool implied = strcmp(list, "layers") == 0 && atc_node_get(edited, list) == NULL;
+    return !implied && atc_find_item(merger->roots.base, list, field, name) != NULL &&
+           atc_find_item(edited, list, field, name) == NULL;
+}
+
+static bool is_dangling(const merge_state *merger, const char *field, const atc_node *node) {
+    if (node->text == NULL || field == NULL) {
+        return false;
+    }
+    if (atc_is_among(field, "start then to from segment")) {
+        return was_deleted(merger, "sections", "id", node->text);
+    }
+    if (strcmp(field, "value") == 0) {
+        return atc_node_mentions(atc_node_get(merger->roots.edited, "parameters"), node->text) == 0;
+    }
+    return (strcmp(field, "layer") == 0 && was_deleted(merger, "layers", "id", node->text)) ||
+           (strcmp(field, "parameter") == 0 &&
+            was_deleted(merger, "parameters", "name", node->text));
+}
+
+// Takes what was deleted by hand out of something new. False if it makes no sense without.
+static bool prune(const merge_state *merger, atc_node *node, const char *field) {
+    if (is_dangling(merger, field, node)) {
+        return false;
+    }
+    const bool had_items = node->first != NULL;
+    for (atc_node *child = node->first, *next = NULL; child != NULL; child = next) {
+        next = child->next;
+        const bool lost_layer =
+            atc_same_text(field, "stems") && was_deleted(merger, "layers", "id", child->key);
+        if (!lost_layer && prune(merger, child, child->key == NULL ? field : child->key)) {
+            continue;
+        }
+        if (!lost_layer && !atc_same_text(child->key, "then") &&
+            (node->bracket != '[' || atc_same_text(field, "all"))) {
+            return false;
+        }
+        atc_node_remove(merger->job, node, child);
+    }
+    return node->first != NULL || !had_items;
+}
+
+// Whether it is a stem or a section whose files were put somewhere by hand already.
+static bool was_placed_by_hand(const merge_state *merger, const atc_node *parent,
+                               const atc_node *item) {
+    const atc_node *files =
+        atc_same_text(parent->key, "sections") ? atc_node_get(item, "stems") : item;
+    return (files != item || atc_same_text(parent->key, "stems")) &&
+           !atc_shares_file(files, merger->roots.base) &&
+           atc_shares_file(files, merger->roots.edited);
+}
+
+static void add_item(const merge_state *merger, atc_versions parents, const collection *kind,
+                     const atc_node *item, const char *place, bool by_hand) {
+    const atc_node *before = NULL;
+    for (const atc_node *later = item->next; !kind->appends && later != NULL && before == NULL;
+         later = later->next) {
+        before = partner(kind, later, parents.fresh, parents.edited);
+    }
+    atc_node *added = atc_node_insert(merger->job, parents.edited, before, item);
+    const bool lost_layer = atc_same_text(parents.fresh->key, "stems") &&
+                            was_deleted(merger, "layers", "id", item->key);
+    if (by_hand || lost_layer ||
+        !prune(merger, added, item->key == NULL ? parents.fresh->key : item->key)) {
+        atc_import_note(merger->job, ATC_CHANGE_LEFT_OUT, place, NULL, item);
+        atc_node_remove(merger->job, parents.edited, added);
+    } else {
+        atc_import_note(merger->job, ATC_CHANGE_ADDED, place, NULL, added);
+    }
+}
+
+static void merge_value(const merge_state *merger, atc_versions nodes, const char *place);
+
+// For an item that the folder no longer gives.
+static void drop_item(const merge_state *merger, atc_node *parent, atc_node *base, atc_node *edited,
+                      const char *place) {
+    if (atc_node_equal(base, edited)) {
+        atc_import_note(merger->job, ATC_CHANGE_REMOVED, place, edited, NULL);
+        atc_node_remove(merger->job, parent, edited);
+    } else if (atc_same_text(base->key, "curves") || atc_same_text(base->key, "transitions")) {
+        atc_node none = {.bracket = '[', .key = base->key};
+        merge_value(merger, (atc_versions){base, edited, &none}, place);
+    } else {
+        atc_import_note(merger->job, ATC_CHANGE_KEPT, place, edited, NULL);
+    }
+}
+
+// The three versions of one item. Any may be null.
+typedef struct match {
+    atc_versions nodes;
+    bool by_hand;
+} match;
+
+static match *match_items(const merge_state *merger, atc_versions parents, const collection *kind,
+                          int32_t *count) {
+    match *matches = NULL;
+    ATC_EACH(base, parents.base) {
+        if (partner(kind, base, parents.base, parents.fresh) == NULL) {
+            ATC_APPEND(merger->job, matches, *count)->nodes =
+                (atc_versions){base, partner(kind, base, parents.base, parents.edited), NULL};
+        }
+    }
+    ATC_EACH(fresh, parents.fresh) {
+        atc_node *base = partner(kind, fresh, parents.fresh, parents.base);
+        atc_node *edited = base != NULL ? partner(kind, base, parents.base, parents.edited)
+                                        : partner(kind, fresh, parents.fresh, parents.edited);
+        for (int32_t i = 0; i < *count; i++) {
+            edited = matches[i].nodes.edited == edited ? NULL : edited;
+        }
+        const bool by_hand = base == NULL && was_placed_by_hand(merger, parents.fresh, fresh);
+        *ATC_APPEND(merger->job, matches, *count) = (match){{base, edited, fresh}, by_hand};
+    }
+    return matches;
+}
+
+static void merge_items(const merge_state *merger, atc_versions parents, const collection *kind,
+                        const char *parent_place) {
+    int32_t count = 0;
+    const match *matches = match_items(merger, parents, kind, &count);
+    for (int32_t i = 0; i < count; i++) {
+        const atc_versions nodes = matches[i].nodes;
+        const char *place = place_of(merger->job, parent_place, kind,
+                                     nodes.fresh != NULL ? nodes.fresh : nodes.base);
+        if (nodes.fresh == NULL) {
+            if (nodes.edited != NULL) {
+                drop_item(merger, parents.edited, nodes.base, nodes.edited, place);
+            }
+        } else if (nodes.edited != NULL) {
+            merge_value(merger, nodes, place);
+        } else if (nodes.base == NULL) {
+            add_item(merger, parents, kind, nodes.fresh, place, matches[i].by_hand);
+        } else if (!atc_node_equal(nodes.base, nodes.fresh)) {
+            atc_import_note(merger->job, ATC_CHANGE_LEFT_OUT, place, NULL, nodes.fresh);
+        }
+    }
+}
+
+static void merge_value(const merge_state *merger, atc_versions nodes, const char *place) {
+    if (atc_node_equal(nodes.base, nodes.fresh) || atc_node_equal(nodes.edited, nodes.fresh)) {
+        return;
+    }
+    const collection *kind = collection_of(nodes.fresh);
+    if (kind != NULL && nodes.edited->bracket == nodes.fresh->bracket &&
+        (nodes.base == NULL || nodes.base->bracket == nodes.fresh->bracket)) {
+        merge_items(merger, nodes, kind, place);
+    } else if (atc_node_equal(nodes.base, nodes.edited) &&
+               !is_dangling(merger, nodes.fresh->key, nodes.fresh)) {
+        atc_import_note(merger->job, ATC_CHANGE_UPDATED, place, nodes.edited, nodes.fresh);
+        atc_node_replace(merger->job, nodes.edited, nodes.fresh);
+    } else {
+        atc_import_note(merger->job, ATC_CHANGE_KEPT, place, nodes.edited, nodes.fresh);
+    }
+}
+
+void atc_import_merge(atc_import_job *job, atc_versions versions) {
+    merge_value(&(merge_state){job, versions}, versions, "");
+}
+// NOLINTEND(misc-no-recursion)

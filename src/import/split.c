@@ -1,0 +1,370 @@
+// Decides which words of each name are the piece's title, which the section and which the layer.
+#include "import/job.h"
+#include "import/vocabulary.h"
+
+#include <math.h>
+
+static atc_phrase rest_of(atc_phrase phrase, int32_t first) {
+    return atc_phrase_part(phrase, first, phrase.count);
+}
+
+static bool is_special(const atc_stem_file *file) {
+    return file->name.stinger || file->name.transition;
+}
+
+// The firmest gap between its words.
+static atc_gap firmest_gap(atc_phrase phrase) {
+    atc_gap gap = ATC_GAP_NONE;
+    for (int32_t i = 1; i < phrase.count; i++) {
+        gap = phrase.words[i].gap > gap ? phrase.words[i].gap : gap;
+    }
+    return gap;
+}
+
+// Whether the name's own way of parting fields has one end before word `at`.
+static bool ends_field(atc_phrase phrase, int32_t at) {
+    if (at == 0 || at == phrase.count) {
+        return true;
+    }
+    const atc_gap gap = phrase.words[at].gap;
+    return gap >= ATC_GAP_UNDERSCORE || (gap > ATC_GAP_NONE && gap == firmest_gap(phrase));
+}
+
+static atc_phrase last_field(atc_phrase phrase) {
+    int32_t first = atc_max32(phrase.count - 1, 0);
+    while (!ends_field(phrase, first)) {
+        first--;
+    }
+    return rest_of(phrase, first);
+}
+
+static bool all_end_field(const atc_import_job *job, int32_t at) {
+    bool goes_on = false;
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_stem_file *file = &job->files[i];
+        if (!is_special(file) && !ends_field(file->name.phrase, at)) {
+            return false;
+        }
+        goes_on |= !is_special(file) && file->name.phrase.count > at;
+    }
+    return goes_on;
+}
+
+// The whole fields that the names of all sections and layers start with.
+static atc_phrase find_title(const atc_import_job *job) {
+    atc_phrase title = {job->files[0].name.phrase.words, -1};
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_phrase phrase = job->files[i].name.phrase;
+        if (!is_special(&job->files[i])) {
+            title = title.count < 0 ? phrase
+                                    : atc_phrase_part(title, 0, atc_phrase_common(title, phrase));
+        }
+    }
+    title.count = atc_max32(title.count, 0);
+    while (title.count > 0 && !all_end_field(job, title.count)) {
+        title.count--;
+    }
+    return title;
+}
+
+// Where `part` ends within `phrase`, or 0.
+static int32_t end_of_repeat(atc_phrase phrase, atc_phrase part) {
+    for (int32_t i = 0; part.count > 0 && i + part.count <= phrase.count; i++) {
+        if (atc_phrase_common(rest_of(phrase, i), part) == part.count) {
+            return i + part.count;
+        }
+    }
+    return 0;
+}
+
+// Whether another name has the same words before or after the cut, but not both.
+static bool cut_recurs(const atc_import_job *job, const atc_phrase *names, atc_phrase name,
+                       int32_t cut) {
+    const atc_phrase tail = rest_of(name, cut);
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_phrase other = names[i];
+        if (is_special(&job->files[i]) || atc_phrase_equal(other, name)) {
+            continue;
+        }
+        if ((other.count > cut && atc_phrase_common(other, name) == cut) ||
+            (other.count > tail.count &&
+             atc_phrase_equal(rest_of(other, other.count - tail.count), tail))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Where the layer starts; the name's length if there is none, and 0 if it is all layer.
+static int32_t find_cut(const atc_import_job *job, const atc_phrase *names, int32_t index) {
+    const atc_stem_file *file = &job->files[index];
+    const atc_phrase name = names[index];
+    const atc_gap firmest = firmest_gap(name);
+    const int32_t title_words = file->name.phrase.count - name.count;
+    int32_t last = 0;
+    for (int32_t i = 1; i < name.count; i++) {
+        const atc_phrase tail = rest_of(name, i);
+        if (name.words[i].gap != firmest || firmest == ATC_GAP_NONE) {
+            continue;
+        }
+        if (firmest != ATC_GAP_FOLDER &&
+            (atc_starts_with_instrument(tail) || atc_names_full_mix(tail))) {
+            const bool leads = atc_starts_with_instrument(name) || atc_names_full_mix(name);
+            return leads ? 0 : i;
+        }
+        last = i;
+    }
+    if (last == 0 || firmest == ATC_GAP_FOLDER) {
+        return last == 0 ? name.count : last;
+    }
+    if (atc_starts_with_instrument(name) && atc_is_section_word(name.words[last].key) &&
+        strlen(name.words[last].key) > 2) {
+        return last; // Drums_Combat
+    }
+    const bool plausible = !is_special(file) && file->name.mix == 0 &&
+                           !atc_starts_with_instrument(name) &&
+                           !atc_is_section_word(name.words[last].key) &&
+                           ends_field(file->name.phrase, title_words + last);
+    return plausible && cut_recurs(job, names, name, last) ? last : name.count;
+}
+
+static void cut_name(atc_stem_file *file, atc_phrase name, int32_t cut) {
+    file->section = atc_phrase_part(name, 0, cut);
+    file->layer = rest_of(name, cut);
+    if (cut == 0 || cut == name.count) {
+        return;
+    }
+    // Combat/Theme_Combat_Drums
+    file->layer = rest_of(file->layer, end_of_repeat(file->layer, file->section));
+    // Drums/Combat
+    if (atc_starts_with_instrument(file->section) && file->layer.count > 0 &&
+        !atc_starts_with_instrument(file->layer) && !atc_names_full_mix(file->layer) &&
+        atc_is_section_word(file->layer.words[file->layer.count - 1].key)) {
+        const atc_phrase section = file->layer;
+        file->layer = file->section;
+        file->section = section;
+    }
+}
+
+// Combat_Big_Thing, beside Combat_Drums, is a layer of Combat; Combat_B_Drums is not.
+static void join_stray_words(atc_import_job *job, atc_stem_file *file) {
+    int32_t keep = 0;
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_stem_file *other = &job->files[i];
+        const int32_t common = atc_phrase_common(other->section, file->section);
+        if (other->layer.count == 0 || common == 0 || common != other->section.count) {
+            continue;
+        }
+        if (common == file->section.count ? !atc_phrase_equal(other->layer, file->layer)
+                                          : atc_phrase_equal(other->layer, file->layer)) {
+            return;
+        }
+        keep = common < file->section.count ? common : keep;
+    }
+    const atc_name_word *next = &file->section.words[keep];
+    if (keep > 0 && !is_special(file) && file->name.mix == 0 && next->gap > ATC_GAP_NONE &&
+        !atc_is_section_word(next->key) &&
+        file->layer.words == file->section.words + file->section.count) {
+        file->layer = (atc_phrase){next, file->section.count - keep + file->layer.count};
+        file->section.count = keep;
+    }
+}
+
+static bool ends_in_number(const atc_stem_file *file) {
+    return file->section.count > 0 && file->layer.count > 0 &&
+           atc_is_number(file->section.words[file->section.count - 1].key);
+}
+
+// In Combat_01_Drums and Combat_02_Bass, the numbers are the tracks'.
+static bool has_track_number(const atc_import_job *job, const atc_stem_file *file) {
+    bool others = false;
+    for (int32_t i = 0; ends_in_number(file) && i < job->file_count; i++) {
+        const atc_stem_file *other = &job->files[i];
+        if (ends_in_number(other) && other->section.count == file->section.count &&
+            atc_phrase_common(other->section, file->section) >= file->section.count - 1) {
+            const bool same_number = atc_phrase_equal(other->section, file->section);
+            if (same_number != atc_phrase_equal(other->layer, file->layer)) {
+                return false;
+            }
+            others |= !same_number;
+        }
+    }
+    return others;
+}
+
+static void drop_track_numbers(atc_import_job *job) {
+    bool *numbered = atc_job_allocate(job, (size_t)job->file_count, sizeof *numbered);
+    for (int32_t i = 0; i < job->file_count; i++) {
+        numbered[i] = has_track_number(job, &job->files[i]);
+    }
+    for (int32_t i = 0; i < job->file_count; i++) {
+        job->files[i].section.count -= numbered[i];
+    }
+}
+
+// Combat/Theme_Drums and Explore/Theme_Bass have their title in the layer.
+static void drop_title_from_layers(atc_import_job *job) {
+    const atc_name_word *title = NULL;
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_phrase layer = job->files[i].layer;
+        if (layer.count == 0 || is_special(&job->files[i])) {
+            continue;
+        }
+        if (layer.count < 2 || layer.words[0].gap != ATC_GAP_FOLDER ||
+            layer.words[1].gap == ATC_GAP_NONE || atc_starts_with_instrument(layer) ||
+            (title != NULL && strcmp(title->key, layer.words[0].key) != 0)) {
+            return;
+        }
+        title = layer.words;
+    }
+    for (int32_t i = 0; title != NULL && i < job->file_count; i++) {
+        atc_phrase *layer = &job->files[i].layer;
+        *layer = rest_of(*layer, atc_phrase_common(*layer, (atc_phrase){title, 1}));
+    }
+}
+
+static bool has_single_name(const atc_stem_file *file) {
+    return !is_special(file) && (file->section.count == 0) != (file->layer.count == 0);
+}
+
+static atc_phrase single_name(const atc_stem_file *file) {
+    return file->section.count > 0 ? file->section : file->layer;
+}
+
+static bool looks_like_section(const atc_stem_file *file) {
+    const atc_phrase name = single_name(file);
+    for (int32_t i = 0; i < name.count; i++) {
+        if (atc_is_section_word(name.words[i].key)) {
+            return true;
+        }
+    }
+    return file->name.mix > 0 || atc_is_number(name.words[name.count - 1].key);
+}
+
+// What the files with a single name say about themselves.
+typedef struct evidence {
+    const atc_stem_file *first, *second; // with different names
+    int32_t instruments, sections;
+    bool lengths_differ;
+} evidence;
+
+static atc_status weigh(atc_import_job *job, atc_stem_file *file, evidence *found) {
+    ATC_TRY(atc_import_probe(job, file));
+    const bool instrument = atc_starts_with_instrument(single_name(file)) ||
+                            atc_starts_with_instrument(rest_of(single_name(file), 1));
+    found->instruments += instrument;
+    found->sections += !instrument && looks_like_section(file);
+    const atc_stem_file *first = found->first == NULL ? file : found->first;
+    found->first = first;
+    if (!atc_phrase_equal(single_name(first), single_name(file))) {
+        found->second = found->second == NULL ? file : found->second;
+        found->lengths_differ |= fabs((double)first->frames / first->sample_rate -
+                                      (double)file->frames / file->sample_rate) > 0.1 ||
+                                 first->name.tempo != file->name.tempo;
+    }
+    return ATC_OK;
+}
+
+// For a folder in which no name has both a section and a layer.
+static atc_status read_single_names(atc_import_job *job, atc_import_reading *reading) {
+    evidence found = {0};
+    for (int32_t i = 0; i < job->file_count; i++) {
+        atc_stem_file *file = &job->files[i];
+        if (has_single_name(file) && !atc_names_full_mix(single_name(file))) {
+            ATC_TRY(weigh(job, file, &found));
+        }
+    }
+    if (found.instruments > 0 && found.sections == 0) {
+        *reading = ATC_IMPORT_AS_LAYERS;
+    } else if (found.second != NULL && found.sections == 0 && !found.lengths_differ) {
+        return ATC_FAIL(atc_job_about(job, NULL), ATC_INVALID_DATA, "ambiguous-names",
+                        "say which with --as layers or --as sections, or name files like "
+                        "Section_Layer.wav",
+                        "\"%s\" and \"%s\" are equally long, and could be layers that play "
+                        "together or sections that follow each other",
+                        found.first->path, found.second->path);
+    }
+    return ATC_OK;
+}
+
+// Leaves the section empty only for a layer that all sections share.
+static void settle(atc_stem_file *file, atc_import_reading reading, atc_phrase title,
+                   bool has_sections) {
+    if (has_single_name(file)) {
+        const atc_phrase name = single_name(file);
+        const bool obvious = atc_starts_with_instrument(name) || atc_names_full_mix(name);
+        const bool layer = reading == ATC_IMPORT_GUESS ? obvious : reading == ATC_IMPORT_AS_LAYERS;
+        file->section = atc_phrase_part(name, 0, layer ? 0 : name.count);
+        file->layer = rest_of(name, file->section.count);
+    }
+    if (file->section.count == 0 && !is_special(file) && !has_sections) {
+        file->section = title;
+    }
+}
+
+// Music libraries put "Red Main" and "Red Cut 30" beside "Red Intensity 1".
+static bool is_linear_edit(const atc_import_job *job, const atc_stem_file *file) {
+    const atc_phrase name = file->name.phrase;
+    for (int32_t i = 0; file->name.mix == 0 && i < job->file_count; i++) {
+        const atc_stem_name *other = &job->files[i].name;
+        const int32_t count = other->phrase.count;
+        if (other->mix > 0 && name.count > count &&
+            atc_phrase_common(name, other->phrase) == count &&
+            (strcmp(name.words[count].key, "cut") == 0 ||
+             (strcmp(name.words[count].key, "main") == 0 && name.count == count + 1))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void drop_linear_edits(atc_import_job *job) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < job->file_count; i++) {
+        if (is_linear_edit(job, &job->files[i])) {
+            atc_job_skip(job, job->files[i].path, "a full mix of the stems beside it", NULL);
+        } else {
+            job->files[kept++] = job->files[i];
+        }
+    }
+    job->file_count = kept;
+}
+
+atc_status atc_import_split(atc_import_job *job) {
+    drop_linear_edits(job);
+    const atc_phrase title = find_title(job);
+    atc_phrase *names = atc_job_allocate(job, (size_t)job->file_count, sizeof *names);
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_phrase name = job->files[i].name.phrase;
+        int32_t common = atc_phrase_common(name, title);
+        while (!ends_field(name, common)) {
+            common--;
+        }
+        names[i] = rest_of(name, common);
+    }
+    for (int32_t i = 0; i < job->file_count; i++) {
+        cut_name(&job->files[i], names[i], find_cut(job, names, i));
+    }
+    for (int32_t i = 0; i < job->file_count; i++) {
+        join_stray_words(job, &job->files[i]);
+    }
+    drop_track_numbers(job);
+    drop_title_from_layers(job);
+
+    bool has_sections = false;
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_stem_file *file = &job->files[i];
+        has_sections |= !is_special(file) && file->section.count > 0 && file->layer.count > 0;
+    }
+    atc_import_reading reading = job->options.reading;
+    if (reading == ATC_IMPORT_GUESS && !has_sections) {
+        ATC_TRY(read_single_names(job, &reading));
+    }
+    static const atc_name_word fallback = {"Main", "main", ATC_GAP_FOLDER};
+    atc_phrase own = title.count > 0 ? last_field(title) : job->folder_name.phrase;
+    own = own.count > 0 ? own : (atc_phrase){&fallback, 1};
+    for (int32_t i = 0; i < job->file_count; i++) {
+        settle(&job->files[i], reading, own, has_sections);
+    }
+    return ATC_OK;
+}
