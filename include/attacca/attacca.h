@@ -3,9 +3,11 @@
 #define ATTACCA_ATTACCA_H
 
 #include "attacca/base.h"
+#include "attacca/controller.h"
 #include "attacca/definition.h"
 #include "attacca/instrument.h"
 #include "attacca/midi.h"
+#include "attacca/mixer.h"
 #include "attacca/music.h"
 #include "attacca/player.h"
 #include "attacca/sampler.h"

@@ -150,11 +150,8 @@ static const float *draw_fade(atc_lane_mixer *mixer, const float *envelope, atc_
         return envelope;
     }
     const float step = 1.0F / (float)fade.frames;
-    atc_gain_line line = {rises ? 0.0F : 1.0F, rises ? step : -step, (int32_t)(now - fade.start),
-                          ATC_LAW_LINEAR};
-    if (fade.curve == ATC_FADE_EQUAL_POWER || fade.curve == ATC_FADE_EXPONENTIAL) {
-        line.law = fade.curve == ATC_FADE_EQUAL_POWER ? ATC_LAW_SINE : ATC_LAW_SQUARED;
-    }
+    const atc_gain_line line = {rises ? 0.0F : 1.0F, rises ? step : -step,
+                                (int32_t)(now - fade.start), atc_law_of(fade.curve)};
     float *curve = mixer->envelopes[mixer->voice_count].samples;
     mixer->kernels->draw(curve, &line, envelope != NULL, mixer->frames);
     return curve;

@@ -56,6 +56,13 @@ typedef struct atc_lane_mixer {
 void atc_mix_lanes(atc_lane_mixer *mixer, atc_lanes *lanes, const atc_director *director,
                    float *out, int32_t frames);
 
+static inline atc_curve_law atc_law_of(atc_fade_curve curve) {
+    if (curve == ATC_FADE_EQUAL_POWER) {
+        return ATC_LAW_SINE;
+    }
+    return curve == ATC_FADE_EXPONENTIAL ? ATC_LAW_SQUARED : ATC_LAW_LINEAR;
+}
+
 // The line that a ramp follows from `now`, which is flat once it has ended.
 static inline atc_gain_line atc_ramp_line(const atc_ramp *ramp, int64_t now) {
     return atc_ramp_moving(ramp, now)

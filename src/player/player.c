@@ -1,6 +1,7 @@
 // Creating and destroying a player.
 #include "player/player.h"
 
+#include "base/options.h"
 #include "base/sized.h"
 
 #include <math.h>
@@ -10,16 +11,11 @@ enum {
     MOST_SECONDS = 60
 };
 
-typedef struct option_range {
-    const char *name;
-    double value, low, high;
-} option_range;
-
 static atc_status check_options(const atc_music *music, atc_player_options *options) {
     atc_reporter reporter = {.host = &music->host};
     options->sample_rate =
         options->sample_rate == 0 ? music->plan.sample_rate : options->sample_rate;
-    const option_range ranges[] = {
+    const atc_option_range ranges[] = {
         {"sample_rate", options->sample_rate, ATC_MIN_SAMPLE_RATE, ATC_MAX_SAMPLE_RATE},
         {"streaming", options->streaming, ATC_STREAMING_THREAD, ATC_STREAMING_OFFLINE},
         {"latency_seconds", options->latency_seconds, 0, MOST_SECONDS},
@@ -30,21 +26,8 @@ static atc_status check_options(const atc_music *music, atc_player_options *opti
         {"timed_capacity", options->timed_capacity, 1, MOST_QUEUED},
         {"record_capacity", options->record_capacity, 0, MOST_QUEUED},
     };
-    for (size_t i = 0; i < ATC_COUNT(ranges); i++) {
-        const option_range *range = &ranges[i];
-        if (!(range->value >= range->low && range->value <= range->high)) {
-            atc_report_at(&reporter, "atc_player_options.%s", range->name);
-            return ATC_FAIL(&reporter, ATC_INVALID_ARGUMENT, "bad-option",
-                            "start from atc_player_options_defaults()",
-                            "%s is %g, outside %.0f to %.0f", range->name, range->value, range->low,
-                            range->high);
-        }
-    }
-    if (atc_cpu_resolve(options->cpu, &options->cpu) != ATC_OK) {
-        return ATC_FAIL(&reporter, ATC_UNSUPPORTED, "unsupported-cpu", "use ATC_CPU_BEST",
-                        "the %s code path cannot run here", atc_cpu_name(options->cpu));
-    }
-    return ATC_OK;
+    ATC_TRY(atc_check_options(&reporter, "atc_player_options", ranges, ATC_COUNT(ranges)));
+    return atc_check_cpu_option(&reporter, &options->cpu);
 }
 
 static atc_status build(atc_player *player, atc_music *music) {

@@ -35,6 +35,15 @@ typedef struct atc_block {
     bool faint; // see ATC_FAINT
 } atc_block;
 
+static inline void atc_block_copy(atc_block block, float *out) {
+    const size_t bytes = (size_t)(block.end - block.first) * 2 * sizeof(float);
+    if (block.samples != NULL) {
+        memcpy(out, block.samples, bytes);
+    } else {
+        memset(out, 0, bytes);
+    }
+}
+
 typedef struct atc_cursor {
     atc_block block;
     int32_t source; // -1 for none
