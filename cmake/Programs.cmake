@@ -15,14 +15,17 @@ if(main)
   add_dependencies(attacca_product attacca)
 endif()
 
+add_custom_target(attacca_examples)
 file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
 foreach(example IN LISTS examples)
   cmake_path(GET example STEM name)
   attacca_executable(${name} ${example} attacca::attacca_static PkgConfig::ATTACCA_PROGRAMS)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)
+  add_dependencies(attacca_examples ${name})
 endforeach()
 
 file(GLOB drum_machine CONFIGURE_DEPENDS examples/drum_machine/*.c)
 attacca_executable(drum_machine "${drum_machine}"
   attacca::attacca_static PkgConfig::ATTACCA_PROGRAMS PkgConfig::ATTACCA_FILES)
 set_target_properties(drum_machine PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)
+add_dependencies(attacca_examples drum_machine)

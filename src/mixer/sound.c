@@ -98,8 +98,8 @@ static atc_status fill(atc_sound *sound, const atc_mixer *mixer, const atc_sound
         return atc_converter_init(&sound->state.converter, &sound->store->arena, sound->own_rate,
                                   sound->mixer_rate, sound->store->cpu);
     }
-    ATC_TRY(def->path != NULL ? open_file(sound, &reporter, opener)
-                              : copy_samples(sound, &reporter, def->samples));
+    ATC_TRY(def->path != NULL && opener != NULL ? open_file(sound, &reporter, opener)
+                                                : copy_samples(sound, &reporter, def->samples));
     const atc_status status = keep_head(sound, mixer->read_ahead, def->preload);
     return status == ATC_OK ? status
                             : ATC_FAIL(&reporter, status, "broken-sound", "check the file",

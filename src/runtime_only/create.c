@@ -1,4 +1,5 @@
 // Apart from open.c, so that a game that only opens packs links no Ogg reader.
+#include "mixer/sound.h"
 #include "vorbis/ogg_source.h"
 
 #include <stdio.h>
@@ -15,9 +16,14 @@ static atc_status open_source(void *context, atc_music *music, atc_reporter *rep
     return status;
 }
 
+static const atc_source_opener opener = {.open = open_source};
+
+atc_status atc_sound_create(atc_mixer *mixer, const atc_sound_def *def, atc_sound **sound) {
+    return atc_sound_build(mixer, def, &opener, sound);
+}
+
 atc_status atc_music_create(const atc_music_def *def, const atc_music_options *options,
                             atc_music **music) {
-    const atc_source_opener opener = {.open = open_source};
     ATC_TRY(atc_music_begin(NULL, options, music));
     return atc_music_finish(atc_music_compile(*music, def, options, &opener), music);
 }
