@@ -123,20 +123,42 @@ ATC_ALWAYS_INLINE void run_operator(atc_fm_group *group, int32_t which, int32_t 
     }
 }
 
-ATC_ALWAYS_INLINE void step_feedback(atc_fm_group *group, int32_t step) {
-    atc_fm_operator_lanes *lanes = &group->operators[0];
-    const atc_v8 age = atc_v8_add(atc_v8_load(group->age), atc_v8_splat((float)step));
-    const atc_v8 envelope = atc_v8_load(lanes->envelope);
-    const atc_v8 last = atc_v8_load(group->last);
-    const atc_v8 x =
-        wrap(atc_v8_add(atc_v8_add(phase_at(lanes, age), atc_v8_load(group->older)), last));
+typedef struct feedback_loop {
+    atc_v8 age, envelope, last, older;
+} feedback_loop;
+
+ATC_ALWAYS_INLINE feedback_loop open_loop(const atc_fm_group *group) {
+    return (feedback_loop){atc_v8_load(group->age), atc_v8_load(group->operators[0].envelope),
+                           atc_v8_load(group->last), atc_v8_load(group->older)};
+}
+
+ATC_ALWAYS_INLINE void close_loop(atc_fm_group *group, const feedback_loop *loop) {
+    atc_v8_store(group->operators[0].envelope, loop->envelope);
+    atc_v8_store(group->last, loop->last);
+    atc_v8_store(group->older, loop->older);
+}
+
+ATC_ALWAYS_INLINE void step_loop(atc_fm_group *group, uint32_t shapes, int32_t step,
+                                 feedback_loop *loop) {
+    const atc_fm_operator_lanes *lanes = &group->operators[0];
+    const atc_v8 age = loop->age;
+    const atc_v8 x = wrap(atc_v8_add(atc_v8_add(phase_at(lanes, age), loop->older), loop->last));
     float *out = group->first[step];
-    const atc_v8 wave = group->shapes[0] == 0 ? sine(x) : shape(lanes, group->shapes[0], x, out);
-    atc_v8_store(group->last,
-                 atc_v8_mul(wave, atc_v8_mul(envelope, line_at(&group->feedback, age))));
-    atc_v8_store(group->older, last);
-    atc_v8_store(out, atc_v8_mul(wave, atc_v8_mul(envelope, line_at(&lanes->level, age))));
-    atc_v8_store(lanes->envelope, atc_v8_mul(envelope, atc_v8_load(lanes->ratio)));
+    const atc_v8 wave = shapes == 0 ? sine(x) : shape(lanes, shapes, x, out);
+    atc_v8_store(out, atc_v8_mul(wave, atc_v8_mul(loop->envelope, line_at(&lanes->level, age))));
+    loop->older = loop->last;
+    loop->last = atc_v8_mul(wave, atc_v8_mul(loop->envelope, line_at(&group->feedback, age)));
+    loop->envelope = atc_v8_mul(loop->envelope, atc_v8_load(lanes->ratio));
+    loop->age = atc_v8_add(age, atc_v8_splat(1));
+}
+
+// With nothing to take turns with, it is quicker kept in registers.
+static void run_lone_loop(atc_fm_group *group, int32_t steps) {
+    feedback_loop loop = open_loop(group);
+    for (int32_t step = 0; step < steps; step++) {
+        step_loop(group, 0, step, &loop);
+    }
+    close_loop(group, &loop);
 }
 
 static void run_feedback(atc_fm_group *groups, int32_t group_count, int32_t steps) {
@@ -151,9 +173,16 @@ static void run_feedback(atc_fm_group *groups, int32_t group_count, int32_t step
             make_noise(&group->operators[0], steps, group->first);
         }
     }
+    if (count == 1 && feeding[0]->shapes[0] == 0) {
+        run_lone_loop(feeding[0], steps);
+        return;
+    }
     for (int32_t step = 0; count > 0 && step < steps; step++) {
         for (int32_t i = 0; i < count; i++) {
-            step_feedback(feeding[i], step);
+            feedback_loop loop = open_loop(feeding[i]);
+            loop.age = atc_v8_add(loop.age, atc_v8_splat((float)step));
+            step_loop(feeding[i], feeding[i]->shapes[0], step, &loop);
+            close_loop(feeding[i], &loop);
         }
     }
 }
