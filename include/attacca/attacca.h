@@ -2,6 +2,7 @@
 #ifndef ATTACCA_ATTACCA_H
 #define ATTACCA_ATTACCA_H
 
+#include "attacca/arrangement.h"
 #include "attacca/base.h"
 #include "attacca/controller.h"
 #include "attacca/definition.h"
