@@ -1,7 +1,8 @@
 # Each bench_NAME.c is a program, linked with the other C files here. None is built by default:
 # attacca_benchmarks builds them all.
 attacca_find(PEERS openal vorbisfile)
-if(NOT ATTACCA_PEERS_FOUND)
+attacca_find(FLUIDSYNTH fluidsynth)
+if(NOT ATTACCA_PEERS_FOUND OR NOT ATTACCA_FLUIDSYNTH_FOUND)
   message(STATUS "The benchmarks are left out: `scripts/setup bench` installs what they need")
   return()
 endif()
@@ -24,3 +25,9 @@ foreach(program IN LISTS programs)
   set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   add_dependencies(attacca_benchmarks ${name})
 endforeach()
+
+target_sources(bench_sampler PRIVATE ../tests/sampler/score.c ../tests/sampler/fluid_peer.c)
+target_include_directories(bench_sampler PRIVATE ../tests)
+# Not its pkg-config target, whose flags would lower _XOPEN_SOURCE.
+target_include_directories(bench_sampler SYSTEM PRIVATE ${ATTACCA_FLUIDSYNTH_INCLUDEDIR})
+target_link_libraries(bench_sampler PRIVATE ${ATTACCA_FLUIDSYNTH_LINK_LIBRARIES})

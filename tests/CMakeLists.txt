@@ -1,13 +1,14 @@
 # Each tests/FOLDER/test_NAME.c is the program and the test FOLDER_NAME, linked with every floor
 # and with the C files here that are not tests. attacca_tests builds them all.
 attacca_find(TESTING cmocka vorbisfile)
-if(NOT ATTACCA_TESTING_FOUND)
+attacca_find(FLUIDSYNTH fluidsynth)
+if(NOT ATTACCA_TESTING_FOUND OR NOT ATTACCA_FLUIDSYNTH_FOUND)
   message(STATUS "The tests are left out: `scripts/setup test` installs what they need")
   return()
 endif()
 
 file(GLOB helpers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$|^install/")
+list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$|/fluid_peer|^install/")
 add_library(attacca_test_support STATIC ${helpers})
 attacca_compile_settings(attacca_test_support)
 target_include_directories(attacca_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -35,3 +36,7 @@ add_library(attacca_fuzz_sources OBJECT EXCLUDE_FROM_ALL ${fuzzing})
 attacca_compile_settings(attacca_fuzz_sources)
 target_link_libraries(attacca_fuzz_sources PRIVATE attacca_test_support)
 
+target_sources(sampler_fluidsynth PRIVATE sampler/fluid_peer.c)
+# Not its pkg-config target, whose flags would lower _XOPEN_SOURCE.
+target_include_directories(sampler_fluidsynth SYSTEM PRIVATE ${ATTACCA_FLUIDSYNTH_INCLUDEDIR})
+target_link_libraries(sampler_fluidsynth PRIVATE ${ATTACCA_FLUIDSYNTH_LINK_LIBRARIES})

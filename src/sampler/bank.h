@@ -83,6 +83,11 @@ void atc_bank_hold(atc_bank *bank);
 // Never null: see atc_bank_load_preset for the substitutes.
 const atc_preset *atc_bank_choose(const atc_bank *bank, int32_t bank_number, int32_t program);
 
+// Null for an index out of range.
+static inline const atc_preset *atc_bank_preset_at(const atc_bank *bank, int32_t index) {
+    return index >= 0 && index < bank->preset_count ? &bank->presets[index] : NULL;
+}
+
 // Any thread. Null unless it is loaded.
 static inline const atc_sample_audio *atc_bank_audio(const atc_bank *bank, int32_t index) {
     atc_sample *sample = &bank->samples[index];

@@ -1,5 +1,6 @@
 // Reads a bank's audio, a preset at a time.
 #include "sampler/bank.h"
+#include "synth/note_messages.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -111,7 +112,10 @@ atc_status atc_bank_load_for(atc_bank *bank, const atc_message *messages, size_t
         }
         const atc_midi_channel *channel = &channels.at[message.channel];
         const int32_t choice = channel->bank_number * ATC_MIDI_NUMBERS + channel->program + 1;
-        if (loaded[message.channel] != choice) {
+        const atc_preset *named = atc_bank_preset_at(bank, atc_note_extras_of(&message).voice);
+        if (named != NULL) {
+            ATC_TRY(load_regions(bank, named));
+        } else if (loaded[message.channel] != choice) {
             loaded[message.channel] = choice;
             ATC_TRY(atc_bank_load_preset(bank, channel->bank_number, channel->program));
         }

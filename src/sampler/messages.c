@@ -40,15 +40,44 @@ static void stop(atc_sampler *sampler, atc_message_type type) {
         forget_keys(sampler, channel);
         if (type == ATC_MESSAGE_RESET) {
             forget_offsets(sampler, channel);
+            sampler->stage.channel_gains[channel] = atc_ramp_holding(1);
         }
     }
 }
 
-void atc_sampler_apply(atc_sampler *sampler, atc_message message) {
+static void control_notes(atc_sampler *sampler, const atc_message *message) {
+    for (int32_t i = 0; i < sampler->pool.count; i++) {
+        atc_sampled_voice *voice = (atc_sampled_voice *)sampler->pool.voices[i];
+        if (atc_note_is_meant(&voice->pooled.note, message)) {
+            atc_note_gestures_control(&voice->gestures, message, sampler->stage.now,
+                                      sampler->stage.sample_rate);
+        }
+    }
+}
+
+static void gesture(atc_sampler *sampler, const atc_message *message) {
+    if (message->channel >= ATC_MIDI_CHANNELS) {
+        return;
+    }
+    if (message->type == ATC_MESSAGE_NOTE_CONTROL) {
+        control_notes(sampler, message);
+    } else {
+        atc_channel_gain_move(&sampler->stage.channel_gains[message->channel], sampler->stage.now,
+                              message);
+    }
+    sampler->stage.channels.at[message->channel].revision++;
+}
+
+void atc_sampler_apply(void *context, atc_message message) {
+    atc_sampler *sampler = context;
+    sampler->disturbed = true;
+    if (message.type == ATC_MESSAGE_NOTE_CONTROL || message.type == ATC_MESSAGE_CHANNEL_GAIN) {
+        gesture(sampler, &message);
+        return;
+    }
     if (!atc_message_tidy(&message)) {
         return;
     }
-    sampler->disturbed = true;
     atc_channels_apply(&sampler->stage.channels, &message);
     if (message.type == ATC_MESSAGE_NOTE_ON) {
         atc_sampler_note_on(sampler, &message);

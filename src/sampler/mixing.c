@@ -18,9 +18,11 @@ static void steer_voices(atc_sampler *sampler, bool on_grid) {
     bool finished = false;
     for (int32_t i = 0; i < sampler->pool.count; i++) {
         atc_sampled_voice *voice = voice_at(sampler, i);
+        const bool changed =
+            voice->revision != stage->channels.at[voice->pooled.note.channel].revision ||
+            (on_grid && voice->panning);
         // One that is being cut off ignores the reset that may have caused that.
-        if (voice->revision != stage->channels.at[voice->pooled.note.channel].revision &&
-            voice->pooled.state != ATC_POOL_FADING) {
+        if (changed && voice->pooled.state != ATC_POOL_FADING) {
             atc_sampled_voice_follow(voice, stage);
         }
         if (on_grid || voice->stale) {
@@ -103,16 +105,17 @@ static void mix_span(atc_sampler *sampler, float *out, int32_t frames) {
     sampler->kernels->interleave(out, &buses[ATC_BUS_LEFT], &buses[ATC_BUS_RIGHT], frames);
 }
 
-void atc_sampler_mix(atc_sampler *sampler, float *out, size_t frames) {
+void atc_sampler_mix(void *context, float *out, int64_t frames) {
+    atc_sampler *sampler = context;
     while (frames > 0) {
-        const size_t into_row = (size_t)(sampler->stage.now % ATC_ROW_FRAMES);
-        const size_t span = frames < ATC_ROW_FRAMES - into_row ? frames : ATC_ROW_FRAMES - into_row;
+        const int64_t into_row = sampler->stage.now % ATC_ROW_FRAMES;
+        const int64_t span = atc_min64(frames, ATC_ROW_FRAMES - into_row);
         if (into_row == 0 || sampler->disturbed) {
             steer_voices(sampler, into_row == 0);
             sampler->disturbed = false;
         }
         mix_span(sampler, out, (int32_t)span);
-        sampler->stage.now += (int64_t)span;
+        sampler->stage.now += span;
         out += 2 * span;
         frames -= span;
     }

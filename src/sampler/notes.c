@@ -6,6 +6,7 @@
 typedef struct strike {
     atc_pool_note note;
     float velocity;
+    atc_note_extras extras;
     uint64_t triggers; // a bit for each atc_region_trigger that applies
 } strike;
 
@@ -26,7 +27,7 @@ static bool start_region(atc_sampler *sampler, const atc_region *region, const s
     atc_pool_voice *voice = atc_voice_pool_take(&sampler->pool, &struck->note);
     if (voice != NULL) {
         atc_sampled_voice_start((atc_sampled_voice *)voice, &sampler->stage, region, audio,
-                                struck->velocity);
+                                struck->velocity, &struck->extras);
         if (region->trigger >= ATC_TRIGGER_RELEASE) { // no note-off will come for it
             atc_voice_pool_end(&sampler->pool, voice, ATC_POOL_RELEASED);
         }
@@ -37,8 +38,10 @@ static bool start_region(atc_sampler *sampler, const atc_region *region, const s
 // False if there was nothing to play.
 static bool play(atc_sampler *sampler, const strike *struck) {
     const atc_midi_channel *channel = &sampler->stage.channels.at[struck->note.channel];
-    const atc_preset *preset =
-        atc_bank_choose(sampler->bank, channel->bank_number, channel->program);
+    const atc_preset *preset = atc_bank_preset_at(sampler->bank, struck->extras.voice);
+    if (preset == NULL) {
+        preset = atc_bank_choose(sampler->bank, channel->bank_number, channel->program);
+    }
     bool played = false;
     for (int32_t i = 0; i < preset->region_count; i++) {
         if (answers(&preset->regions[i], struck)) {
@@ -68,6 +71,7 @@ void atc_sampler_note_on(atc_sampler *sampler, const atc_message *message) {
     const strike struck = {.note =
                                atc_voice_pool_begin(&sampler->pool, message, sampler->stage.now),
                            .velocity = message->value,
+                           .extras = atc_note_extras_of(message),
                            .triggers = atc_bit(ATC_TRIGGER_ATTACK) |
                                        atc_bit(legato ? ATC_TRIGGER_LEGATO : ATC_TRIGGER_FIRST)};
     sampler->missing_notes += !play(sampler, &struck);
@@ -81,6 +85,7 @@ static void play_release(atc_sampler *sampler, int32_t channel, int32_t number, 
                                     .key = (uint8_t)number,
                                     .priority = key->priority},
                            .velocity = key->velocity,
+                           .extras = atc_note_extras_defaults(),
                            .triggers = triggers};
     (void)play(sampler, &struck);
 }

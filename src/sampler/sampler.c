@@ -6,19 +6,7 @@
 #define MOST_GAIN_DB 24
 
 static void render(void *context, const atc_instrument_block *block) {
-    atc_sampler *sampler = context;
-    size_t done = 0;
-    for (size_t i = 0; i <= block->message_count; i++) {
-        const bool inside = i < block->message_count && block->messages[i].offset < block->frames;
-        const size_t until = inside ? block->messages[i].offset : block->frames;
-        if (until > done) {
-            atc_sampler_mix(sampler, block->out + 2 * done, until - done);
-            done = until;
-        }
-        if (i < block->message_count) {
-            atc_sampler_apply(sampler, block->messages[i]);
-        }
-    }
+    atc_render_between_messages(context, block, atc_sampler_mix, atc_sampler_apply);
 }
 
 static bool is_sounding(const void *context) {
@@ -67,6 +55,9 @@ static atc_status build(atc_sampler *sampler, const atc_sampler_options *options
     sampler->stage.dry = options->dry;
     atc_channels_init(&sampler->stage.channels, options->bank_number, options->program,
                       sampler->bank->first_controllers);
+    for (int32_t i = 0; i < ATC_MIDI_CHANNELS; i++) {
+        sampler->stage.channel_gains[i] = atc_ramp_holding(1);
+    }
     ATC_TRY(atc_voice_pool_init(&sampler->pool, &sampler->arena, options->polyphony,
                                 sizeof(atc_sampled_voice), end_voice, sampler));
     sampler->scratch = atc_arena_allocate(&sampler->arena, ATC_PLAYHEAD_SCRATCH, sizeof(float));

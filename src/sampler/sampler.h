@@ -32,7 +32,7 @@ typedef struct atc_sampler {
 } atc_sampler;
 
 // messages.c: applies a message, tidy or not, before the frame `stage.now`.
-void atc_sampler_apply(atc_sampler *sampler, atc_message message);
+void atc_sampler_apply(void *context, atc_message message);
 
 // notes.c. Messages are tidy, and the channels have seen them.
 void atc_sampler_note_on(atc_sampler *sampler, const atc_message *message);
@@ -40,6 +40,6 @@ void atc_sampler_note_off(atc_sampler *sampler, const atc_message *message);
 void atc_sampler_sustain(atc_sampler *sampler, int32_t channel, bool down);
 
 // mixing.c: writes interleaved stereo, and moves the clock on.
-void atc_sampler_mix(atc_sampler *sampler, float *out, size_t frames);
+void atc_sampler_mix(void *context, float *out, int64_t frames);
 
 #endif

@@ -80,7 +80,7 @@ static bool is_used(uint8_t bits, int32_t index) {
 // Both stay put until the next step, so they take their values from halfway there.
 static void move_pitch_and_cutoff(atc_sampled_voice *voice, const atc_voice_stage *stage) {
     const int64_t middle = stage->now + HALF_ROW;
-    float pitch = voice->pitch;
+    float pitch = voice->pitch + atc_ramp_value(&voice->gestures.pitch, middle);
     float cutoff = voice->cutoff;
     if (middle < voice->glide_ends) {
         pitch += voice->glide_slope * (float)(voice->glide_ends - middle);
@@ -123,7 +123,8 @@ static float volume_on(const atc_sampled_voice *voice, int64_t frame) {
             octaves += atc_voice_lfo_level(&voice->lfos[i], frame) * voice->lfos[i].to_volume;
         }
     }
-    const float level = atc_envelope_level(&voice->envelopes[0].envelope, frame);
+    const float level = atc_envelope_level(&voice->envelopes[0].envelope, frame) *
+                        atc_note_gestures_volume(&voice->gestures, frame);
     return octaves == 0 ? level : level * atc_exp2f(octaves);
 }
 

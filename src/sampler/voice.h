@@ -5,6 +5,7 @@
 #define ATC_SAMPLER_VOICE_H
 
 #include "sampler/bank.h"
+#include "sampler/gestures.h"
 #include "sampler/lfo.h"
 #include "sampler/modulation.h"
 #include "sampler/playhead.h"
@@ -24,6 +25,7 @@ typedef struct atc_voice_stage {
     bool dry;
     atc_midi_channels channels;
     float offsets[ATC_MIDI_CHANNELS][ATC_VALUE_COUNT]; // added to every region of a channel
+    atc_ramp channel_gains[ATC_MIDI_CHANNELS];
 } atc_voice_stage;
 
 typedef struct atc_voice_envelope {
@@ -36,6 +38,7 @@ typedef struct atc_sampled_voice {
     atc_pool_voice pooled;
     uint32_t revision; // of its channel, when the settings were worked out
     bool stale;        // something has happened since the last frame
+    bool panning;      // so the settings are worked out on every step
     bool filtered;
     uint8_t envelopes_used, lfos_used; // a bit for each that has any depth
     int32_t bus_count;
@@ -59,6 +62,9 @@ typedef struct atc_sampled_voice {
     atc_voice_envelope envelopes[ATC_REGION_ENVELOPES];
     atc_voice_lfo lfos[ATC_REGION_LFOS];
 
+    atc_note_gestures gestures;
+    float semitones; // that the note-on added to its key
+
     const atc_region *region;
     atc_mod_note note;
 } atc_sampled_voice;
@@ -68,7 +74,7 @@ typedef struct atc_sampled_voice {
 // For a voice fresh from the pool. The audio has frames, and the region's channel.
 void atc_sampled_voice_start(atc_sampled_voice *voice, const atc_voice_stage *stage,
                              const atc_region *region, const atc_sample_audio *audio,
-                             float velocity);
+                             float velocity, const atc_note_extras *extras);
 
 // Works out the settings again, from the channel's controllers.
 void atc_sampled_voice_follow(atc_sampled_voice *voice, const atc_voice_stage *stage);

@@ -50,7 +50,8 @@ static void set_mix(atc_sampled_voice *voice, const atc_voice_stage *stage, cons
         (style->resonance_lowers_gain ? resonance / 2 : 0);
     const float master = stage->channels.master_volume;
     const float gain = stage->gain * master * master * gain_of(-attenuation);
-    const float pan = held(values[ATC_VALUE_PAN], -1, 1);
+    const float pan =
+        held(values[ATC_VALUE_PAN] + atc_ramp_value(&voice->gestures.pan, stage->now), -1, 1);
     const float balance = values[ATC_VALUE_BALANCE];
     float *mix = voice->mix;
     mix[ATC_BUS_LEFT] = gain * (float)atc_sinpi((1.0 - pan) / 4) * gain_of(held(-balance, -96, 0));
@@ -135,7 +136,9 @@ static void set_all(atc_sampled_voice *voice, const atc_voice_stage *stage, cons
     const float keys = voice->note.key - (float)voice->region->root_key;
     const float cents = values[ATC_VALUE_PITCH] + keys * values[ATC_VALUE_KEY_TO_PITCH] +
                         atc_channels_cents(&stage->channels, channel, voice->note.struck_key);
-    voice->pitch = cents / 1200;
+    voice->pitch = cents / 1200 + voice->semitones / 12;
+    voice->gestures.channel_gain = stage->channel_gains[channel];
+    voice->panning = atc_ramp_moving(&voice->gestures.pan, stage->now);
     set_mix(voice, stage, values);
     set_envelopes(voice, stage, values);
     set_lfos(voice, stage, values);
@@ -210,7 +213,7 @@ static void start_glide(atc_sampled_voice *voice, const atc_voice_stage *stage, 
 
 void atc_sampled_voice_start(atc_sampled_voice *voice, const atc_voice_stage *stage,
                              const atc_region *region, const atc_sample_audio *audio,
-                             float velocity) {
+                             float velocity, const atc_note_extras *extras) {
     const atc_pool_note *note = &voice->pooled.note;
     voice->region = region;
     voice->note = (atc_mod_note){
@@ -219,6 +222,8 @@ void atc_sampled_voice_start(atc_sampled_voice *voice, const atc_voice_stage *st
         .struck_key = note->key,
         .soft = atc_channel_is_on(&stage->channels.at[note->channel], ATC_CC_SOFT)};
     voice->pooled.choked_by = region->choked_by;
+    voice->gestures = atc_note_gestures_start(extras);
+    voice->semitones = (float)extras->semitones;
     voice->bus_count = 2;
     voice->lets_go = ATC_NEVER;
     voice->ramp_begins = stage->now;
