@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/midi_kind.h"
 #include "cli/song_kind.h"
 #include "song/midi.h"
 
@@ -13,7 +14,7 @@ static int run_export(const atc_command *command, char **arguments) {
     if (!atc_parse_arguments(command, &syntax, arguments, &exit_status)) {
         return exit_status;
     }
-    if (output == NULL || !(atc_has_suffix(output, ".mid") || atc_has_suffix(output, ".midi"))) {
+    if (output == NULL || !atc_is_midi_path(output)) {
         return atc_usage_error(command, "-o must name a file that ends in .mid");
     }
     if (atc_file_kind_of(input) != &atc_song_kind) {

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/import_table.h"
-#include "cli/kind.h"
+#include "cli/midi_kind.h"
+#include "cli/song_kind.h"
 
 #include <sys/stat.h>
 
@@ -31,6 +32,7 @@ static int run_import(const atc_command *command, char **arguments) {
     const char *input = NULL;
     const char *output = NULL;
     const char *meter = NULL;
+    const char *bank = NULL;
     uint64_t bars = 0;
     int32_t reading = -1;
     bool dry_run = false;
@@ -48,12 +50,15 @@ static int run_import(const atc_command *command, char **arguments) {
          .number = &folder.tail_seconds, .high = 86400},
         {"--as", "layers|sections", "what files with a single name are", .choice = &reading},
         {"--dry-run", NULL, "print what it finds, and write nothing", .flag = &dry_run},
+        {"--soundfont", "BANK", "for a MIDI file: the sounds (default: the FM presets)",
+         .text = &bank},
     };
     const atc_syntax syntax = {
         options, ATC_COUNT(options), .file = &input,
         .notes =
             "Name stems like Theme_Combat_Drums.wav or Combat/Drums.wav. Importing again picks\n"
-            "up new files and keeps what you changed in the manifest."};
+            "up new files and keeps what you changed in the manifest.\n"
+            "A MIDI file becomes a song, and takes only -o X.msong and --soundfont."};
     int exit_status = ATC_EXIT_OK;
     if (!atc_parse_arguments(command, &syntax, arguments, &exit_status)) {
         return exit_status;
@@ -61,11 +66,21 @@ static int run_import(const atc_command *command, char **arguments) {
     if (meter != NULL && !atc_import_parse_meter(meter, &folder.numerator, &folder.denominator)) {
         return atc_usage_error(command, "--meter must be like 3/4 or 7/8, unlike \"%s\"", meter);
     }
-    // What is imported from a single file branches off here.
+    if (atc_is_midi_path(input)) {
+        const bool for_stems = folder.tempo != 0 || meter != NULL || bars != 0 ||
+                               folder.pickup_beats != 0 || folder.tail_seconds != 0 ||
+                               reading >= 0 || dry_run;
+        return for_stems ? atc_usage_error(command, "a MIDI file takes only -o and --soundfont")
+                         : atc_import_midi_command(command, input, output, bank);
+    }
     struct stat about;
     if (stat(input, &about) == 0 && !S_ISDIR(about.st_mode)) {
-        return ATC_CLI_FAIL(ATC_EXIT_FAILED, input, "give the folder that the stems are in",
+        return ATC_CLI_FAIL(ATC_EXIT_FAILED, input,
+                            "give the folder that the stems are in, or a .mid file",
                             "this is not a folder");
+    }
+    if (bank != NULL) {
+        return atc_usage_error(command, "--soundfont is for a MIDI file");
     }
     if (output != NULL && !atc_has_suffix(output, ".mmusic") &&
         !atc_has_suffix(output, ".mfmusic")) {
@@ -80,7 +95,7 @@ static int run_import(const atc_command *command, char **arguments) {
 
 const atc_command atc_command_import = {
     "import",
-    "FOLDER [-o X.mmusic] [OPTIONS]",
-    "Make a manifest from a folder of stems, or bring one up to date.",
+    "FOLDER [-o X.mmusic] [OPTIONS], or X.mid [-o X.msong]",
+    "Make or update a manifest from a folder of stems, or a song from MIDI.",
     run_import,
 };

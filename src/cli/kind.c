@@ -55,3 +55,7 @@ int64_t atc_requested_length(const atc_piece_request *request, int32_t sample_ra
     }
     return request->frames >= 0 ? request->frames : ATC_OWN_LENGTH;
 }
+
+bool atc_is_midi_path(const char *path) {
+    return atc_file_kind_of(path) == &midi_kind;
+}

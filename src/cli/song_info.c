@@ -1,13 +1,12 @@
 // `attacca info` of a song.
 #include "cli/song_kind.h"
 
-#include "base/host.h"
+#include "cli/json_output.h"
 #include "cli/music_info.h"
 #include "song/json_text.h"
 #include "song/tree.h"
 #include "song/validate.h"
 
-#include <json-c/json.h>
 #include <stdio.h>
 
 enum {
@@ -57,7 +56,7 @@ static void print_inserts(const atc_song_insert *inserts, int32_t count) {
     printf("\n");
 }
 
-void atc_print_song(const atc_song *song) {
+static void print_song(const atc_song *song) {
     char length[32];
     atc_format_duration(length, seconds_of(song));
     atc_print_line("%s", song->path);
@@ -83,26 +82,16 @@ void atc_print_song(const atc_song *song) {
     print_inserts(song->master.inserts, song->master.insert_count);
 }
 
-// Returns the value, or null on failure. A null key adds to a list.
-static json_object *put(json_object *parent, const char *key, json_object *value) {
-    if (parent != NULL && (key == NULL ? json_object_array_add(parent, value)
-                                       : json_object_object_add(parent, key, value)) == 0) {
-        return value;
-    }
-    json_object_put(value);
-    return NULL;
+static void put_text(json_object *object, const char *key, const char *text) {
+    atc_output_put(object, key, text == NULL ? NULL : json_object_new_string(text));
 }
 
-static void put_text(json_object *parent, const char *key, const char *text) {
-    (void)put(parent, key, text == NULL ? NULL : json_object_new_string(text));
+static void put_number(json_object *object, const char *key, double value) {
+    atc_output_put(object, key, atc_json_new_number(value));
 }
 
-static void put_number(json_object *parent, const char *key, double value) {
-    (void)put(parent, key, atc_json_new_number(value));
-}
-
-static void put_track(json_object *tracks, const atc_song *song, const atc_song_track *track) {
-    json_object *object = put(tracks, NULL, json_object_new_object());
+static json_object *describe_track(const atc_song *song, const atc_song_track *track) {
+    json_object *object = json_object_new_object();
     put_text(object, "id", track->id);
     put_text(object, "name", track->name);
     put_text(object, "kind", track->audio ? "audio" : "instrument");
@@ -113,12 +102,14 @@ static void put_track(json_object *tracks, const atc_song *song, const atc_song_
     put_number(object, "notes", track->note_count);
     put_number(object, "volumeDb", track->volume_db);
     put_number(object, "pan", track->pan);
-    (void)put(object, "mute", json_object_new_boolean(track->mute));
-    (void)put(object, "solo", json_object_new_boolean(track->solo));
-    json_object *inserts = put(object, "inserts", json_object_new_array());
+    atc_output_put(object, "mute", json_object_new_boolean(track->mute));
+    atc_output_put(object, "solo", json_object_new_boolean(track->solo));
+    json_object *inserts = json_object_new_array();
     for (int32_t i = 0; i < track->insert_count; i++) {
-        put_text(inserts, NULL, name_of(&track->inserts[i]));
+        atc_output_append(inserts, json_object_new_string(name_of(&track->inserts[i])));
     }
+    atc_output_put(object, "inserts", inserts);
+    return object;
 }
 
 static atc_status print_json(const atc_song *song, const atc_music *music) {
@@ -127,15 +118,17 @@ static atc_status print_json(const atc_song *song, const atc_music *music) {
     put_text(root, "uid", song->uid);
     put_number(root, "sampleRate", song->render.sample_rate);
     put_number(root, "tempo", song->maps.tempos[0].bpm);
-    json_object *signature = put(root, "timeSignature", json_object_new_array());
-    put_number(signature, NULL, song->maps.meters[0].numerator);
-    put_number(signature, NULL, song->maps.meters[0].denominator);
+    json_object *signature = json_object_new_array();
+    atc_output_append(signature, json_object_new_int(song->maps.meters[0].numerator));
+    atc_output_append(signature, json_object_new_int(song->maps.meters[0].denominator));
+    atc_output_put(root, "timeSignature", signature);
     put_number(root, "ppq", song->ppq);
     put_number(root, "seconds", seconds_of(song));
-    json_object *tracks = put(root, "tracks", json_object_new_array());
+    json_object *tracks = json_object_new_array();
     for (int32_t i = 0; i < song->track_count; i++) {
-        put_track(tracks, song, &song->tracks[i]);
+        atc_output_append(tracks, describe_track(song, &song->tracks[i]));
     }
+    atc_output_put(root, "tracks", tracks);
     if (music != NULL) {
         atc_music_info info = {0};
         (void)atc_music_get_info(music, &info);
@@ -148,15 +141,7 @@ static atc_status print_json(const atc_song *song, const atc_music *music) {
         json_object_object_del(json_object_array_get_idx(sections, (size_t)i), "layers");
         json_object_object_del(json_object_array_get_idx(sections, (size_t)i), "tailFrames");
     }
-    atc_host host;
-    (void)atc_host_resolve(NULL, &host);
-    atc_text text = {.host = &host};
-    atc_text_add_json_file(&text, root);
-    const bool whole = root != NULL && !text.failed;
-    (void)fputs(whole ? text.bytes : "", stdout);
-    atc_text_free(&text);
-    json_object_put(root);
-    return whole ? ATC_OK : ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, song->path, "", "memory ran out");
+    return atc_output_print(root);
 }
 
 atc_status atc_song_describe(const atc_piece_request *request, bool json) {
@@ -169,7 +154,7 @@ atc_status atc_song_describe(const atc_piece_request *request, bool json) {
     if (status == ATC_OK && json) {
         status = print_json(song, music);
     } else if (status == ATC_OK) {
-        atc_print_song(song);
+        print_song(song);
         if (music != NULL) {
             atc_print_structure(music, false);
         }

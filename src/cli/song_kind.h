@@ -10,11 +10,6 @@ extern const atc_file_kind atc_song_kind;
 
 atc_status atc_song_describe(const atc_piece_request *request, bool json);
 
-// The song and its tracks, for people.
-void atc_print_song(const atc_song *song);
-
-bool atc_is_midi_path(const char *path);
-
 // `attacca import` of a MIDI file. `output` and `bank` may be null. Returns the exit status.
 int atc_import_midi_command(const atc_command *command, const char *input, const char *output,
                             const char *bank);

@@ -4,6 +4,7 @@
 #include "attacca/sampler.h"
 #include "audiowrite/atomic_file.h"
 #include "base/host.h"
+#include "base/maths.h"
 #include "synth/channels.h"
 
 #include <math.h>
@@ -95,6 +96,20 @@ static int32_t program_of(const atc_song_instrument *instrument) {
     return instrument->program;
 }
 
+// A track that moves the controller itself is left to do so.
+static void add_control(exporter *out, int32_t index, const atc_song_track *track, int32_t channel,
+                        int32_t controller, double value) {
+    const float whole = (float)atc_clamp(round(value), 0, 127);
+    bool needed = whole != atc_controller_default(controller);
+    for (int32_t i = 0; needed && i < track->event_count; i++) {
+        needed =
+            track->events[i].type != ATC_MESSAGE_CONTROL || track->events[i].number != controller;
+    }
+    if (needed) {
+        (void)add(out, index, 0, atc_message_make(ATC_MESSAGE_CONTROL, channel, controller, whole));
+    }
+}
+
 static void add_track(exporter *out, int32_t index, const atc_song_track *track) {
     const int32_t channel = choose_channel(out, track);
     const int32_t bank = track->instrument.bank;
@@ -105,6 +120,10 @@ static void add_track(exporter *out, int32_t index, const atc_song_track *track)
     }
     (void)add(out, index, 0,
               atc_message_make(ATC_MESSAGE_PROGRAM, channel, program_of(&track->instrument), 0));
+    // The gain is the square of the volume, which starts at 100.
+    add_control(out, index, track, channel, ATC_CC_VOLUME,
+                100 * atc_gain_from_db(track->volume_db / 2));
+    add_control(out, index, track, channel, ATC_CC_PAN, 64 + 63 * track->pan);
     for (int32_t i = 0; i < track->event_count; i++) {
         const atc_song_event *from = &track->events[i];
         atc_midi_event *event =
@@ -163,7 +182,7 @@ atc_status atc_song_export_midi(const atc_song *song, const char *path, const at
         room += (size_t)song->adaptive->section_count + (size_t)song->adaptive->marker_count;
     }
     for (int32_t i = 0; i < song->track_count; i++) {
-        room += (size_t)song->tracks[i].event_count + 3;
+        room += (size_t)song->tracks[i].event_count + 5;
     }
     out.def.host = &resolved;
     out.def.ppq = song->ppq <= MAX_PPQ ? song->ppq : FINE_PPQ;

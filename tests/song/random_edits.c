@@ -12,7 +12,8 @@
 
 // $i and $j are small indexes, $t is ticks, $b a bar line, $n a number and $w a word.
 static const char *const templates[] = {
-    ADD "/tracks','index':$i,'value':{'name':'$w','clips':[{'length':$b,'notes':[{},{'start':$t}]}]}",
+    ADD
+    "/tracks','index':$i,'value':{'name':'$w','clips':[{'length':$b,'notes':[{},{'start':$t}]}]}",
     ADD "/tracks/$i/clips','value':{'start':$t,'length':$b}",
     ADD "/tracks/$i/clips','value':{'start':$b,'length':$b,'file':'a.wav','offset':$t}",
     ADD "/tracks/$i/clips/$i/notes','values':[{'pitch':$n,'start':$t},{'length':$t}]",
@@ -86,7 +87,8 @@ static int fill(char *out, char kind, uint64_t *seed) {
 const char *random_action(uint64_t *seed) {
     char text[512];
     int size = snprintf(text, sizeof text, "{'gesture':%d,", below(seed, 4) == 0 ? 0 : 1);
-    for (const char *from = templates[below(seed, (int)ATC_COUNT(templates))]; *from != '\0'; from++) {
+    for (const char *from = templates[below(seed, (int)ATC_COUNT(templates))]; *from != '\0';
+         from++) {
         if (*from == '$') {
             size += fill(text + size, *++from, seed);
         } else {

@@ -14,7 +14,8 @@ static const char *patch;
 
 static void start(const char *text) {
     test_host_init(&host);
-    assert_ok(atc_document_parse(temp_path("x.msong"), json(text), strlen(text), &host.host, &document));
+    assert_ok(
+        atc_document_parse(temp_path("x.msong"), json(text), strlen(text), &host.host, &document));
 }
 
 static void finish(void) {
@@ -127,14 +128,16 @@ TEST(notes_move_together_and_keep_unknown_fields) {
 TEST(cutting_clips_leaves_the_music_where_it_is) {
     start(full_song);
     edit("{'action':'splitClip'," CLIP ",'tick':2000}");
-    expect("/tracks/0/clips/1", "{'start':2000,'length':5680,'tag':7,'notes':[{'pitch':67,"
-                                "'start':1840}],'events':[{'type':'bend','start':3000,'value':100}]}");
+    expect("/tracks/0/clips/1",
+           "{'start':2000,'length':5680,'tag':7,'notes':[{'pitch':67,"
+           "'start':1840}],'events':[{'type':'bend','start':3000,'value':100}]}");
     edit("{'action':'trimClip'," CLIP ",'start':500,'end':1200}");
     const atc_song_track *track = &atc_document_song(document)->tracks[0];
     assert_int_equal(track->note_count, 2);
     assert_true(track->events[0].tick == 1000 && track->events[0].end == 1200);
     edit("{'action':'moveClip'," CLIP ",'track':1}");
-    assert_string_equal(patch, json("[{'op':'move','path':'/tracks/1/clips/1','from':'/tracks/0/clips/0'}]"));
+    assert_string_equal(
+        patch, json("[{'op':'move','path':'/tracks/1/clips/1','from':'/tracks/0/clips/0'}]"));
     assert_int_equal(atc_document_song(document)->tracks[1].note_count, 2);
     edit("{'action':'add','at':'/tracks/0/clips','index':0,"
          "'value':{'file':'a.wav','start':900,'length':900,'offset':100}}");
@@ -160,8 +163,9 @@ TEST(renames_carry_every_reference) {
     expect(RULES "/1/to", "'explore'");
     expect(RULES "/1/when/any/0/value", "2");
     expect("/tracks/1/layer", "'kit'");
-    expect("/adaptive/curves/1",
-           "{'layer':'kit','target':'cutoff','parameter':'zone','points':[[0,9000],[1,900],[2,500]]}");
+    expect(
+        "/adaptive/curves/1",
+        "{'layer':'kit','target':'cutoff','parameter':'zone','points':[[0,9000],[1,900],[2,500]]}");
     expect_no_errors();
     finish();
 }
@@ -198,7 +202,8 @@ TEST(a_drag_is_one_step_and_takes_no_more_memory) {
         char action[256];
         (void)snprintf(action, sizeof action,
                        "{'action':'movePoint','at':'/adaptive/curves/0/points/1','x':%g,'y':%d,"
-                       "'gesture':7}", i / 64.0, -i);
+                       "'gesture':7}",
+                       i / 64.0, -i);
         edit(action);
         allocations = i == 3 ? host.live_allocations : allocations;
     }
@@ -242,11 +247,15 @@ TEST(a_refused_edit_changes_nothing) {
     expect_refusal("{'action':'moveNotes'," CLIP ",'notes':[3]}", "out-of-range");
     expect_refusal("{'action':'update','at':'/tracks/0','fields':{'id':'t2'}}", "duplicate-id");
     expect_refusal("{'action':'update','fields':{'ppq':96}}", "invalid-value");
-    expect_refusal("{'action':'update','at':'" SECTIONS "/0','fields':{'end':7680}}", "sections-overlap");
+    expect_refusal("{'action':'update','at':'" SECTIONS "/0','fields':{'end':7680}}",
+                   "sections-overlap");
     expect_refusal("{'action':'batch','actions':[{'action':'remove','at':'/tracks/1'},"
-                   "{'action':'update','at':'/tracks/0','fields':{'pan':'left'}}]}", "wrong-type");
-    expect_refusal("{'action':'add','at':'/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a',"
-                   "'value':[[[1]]]}", "limit-exceeded");
+                   "{'action':'update','at':'/tracks/0','fields':{'pan':'left'}}]}",
+                   "wrong-type");
+    expect_refusal(
+        "{'action':'add','at':'/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a',"
+        "'value':[[[1]]]}",
+        "limit-exceeded");
     finish();
 }
 
@@ -290,7 +299,8 @@ static void put_in(json_object *root, json_object *op, json_object *value) {
     }
     const size_t index = strtoul(key, NULL, 10);
     for (size_t i = json_object_array_length(parent); i > index; i--) {
-        json_object_array_put_idx(parent, i, json_object_get(json_object_array_get_idx(parent, i - 1)));
+        json_object_array_put_idx(parent, i,
+                                  json_object_get(json_object_array_get_idx(parent, i - 1)));
     }
     json_object_array_put_idx(parent, index, value);
 }
@@ -336,7 +346,9 @@ static void expect_in_step(json_object *mirror) {
     free(text);
 }
 
-enum { EDITS = 60 };
+enum {
+    EDITS = 60
+};
 
 // Returns how many edits changed the song.
 static uint64_t edit_undo_and_redo(uint64_t seed) {

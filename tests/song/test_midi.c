@@ -67,7 +67,8 @@ static void import_one(const char *path, const atc_midi_file *file) {
     atc_midi_info info;
     assert_ok(atc_midi_file_get_info(file, &info));
     // The large ones take most of the time, so only some of them get the whole treatment.
-    const bool thorough = info.event_count < 2000 || visits++ % 8 == 0 || getenv("ATTACCA_TEST_ROUNDS") != NULL;
+    const bool thorough =
+        info.event_count < 2000 || visits++ % 8 == 0 || getenv("ATTACCA_TEST_ROUNDS") != NULL;
 #ifdef ATC_SANITIZED
     if (!thorough) {
         return;
@@ -103,7 +104,8 @@ TEST(the_theme_survives_export_and_import) {
     const atc_song *again = round_trip(song);
     expect_same_notes(song, again);
     for (int32_t i = 0; i < 4; i++) {
-        assert_string_equal(again->adaptive->sections[i].def.id, song->adaptive->sections[i].def.id);
+        assert_string_equal(again->adaptive->sections[i].def.id,
+                            song->adaptive->sections[i].def.id);
         assert_true(again->adaptive->sections[i].end == song->adaptive->sections[i].end);
     }
     atc_song_release(again);
@@ -116,8 +118,9 @@ TEST(the_theme_survives_export_and_import) {
 
 TEST(type_0_gives_a_track_and_a_layer_for_each_channel) {
     midi_bytes bytes = midi_header(0, 1, 24);
-    midi_add_track(&bytes, 0, 0xC1, 33, 0, 0xB1, 7, 90, 0, 0xC2, 73, NOTE(0, 60, 24), NOTE(1, 36, 24),
-                   NOTE(9, 36, 24), 0, 0xE2, 0, 0x50, NOTE(2, 80, 24), 0, MIDI_END);
+    midi_add_track(&bytes, 0, 0xC1, 33, 0, 0xB1, 7, 90, 0, 0xC2, 73, NOTE(0, 60, 24),
+                   NOTE(1, 36, 24), NOTE(9, 36, 24), 0, 0xE2, 0, 0x50, NOTE(2, 80, 24), 0,
+                   MIDI_END);
     const atc_song *song = import_bytes(&bytes, NULL);
     const char *const layers[] = {"harmony", "bass", "melody", "drums"};
     assert_int_equal(song->track_count, 4);
@@ -127,12 +130,14 @@ TEST(type_0_gives_a_track_and_a_layer_for_each_channel) {
     assert_string_equal(song->tracks[1].instrument.preset, atc_fm_preset_for_program(33));
     assert_string_equal(song->tracks[3].instrument.preset, ATC_FM_KIT);
     assert_true(song->tracks[1].events[0].number == 7 && song->tracks[1].events[0].value == 90);
-    assert_true(song->tracks[2].events[0].type == ATC_MESSAGE_BEND && song->tracks[2].events[0].value == 2048);
+    assert_true(song->tracks[2].events[0].type == ATC_MESSAGE_BEND &&
+                song->tracks[2].events[0].value == 2048);
     assert_int_equal(song->adaptive->curve_count, 3);
     assert_true(song->adaptive->parameters[0].default_value == 1);
     assert_int_equal(host.diagnostic_count, 0);
     const atc_song *again = round_trip(song);
-    assert_true(again->tracks[2].instrument.program == 73 && again->tracks[2].events[0].value == 2048);
+    assert_true(again->tracks[2].instrument.program == 73 &&
+                again->tracks[2].events[0].value == 2048);
     assert_int_equal(again->tracks[3].channel, 9);
     atc_song_release(again);
     atc_song_release(song);
@@ -142,7 +147,8 @@ TEST(markers_and_loop_points_become_sections) {
     midi_bytes bytes = midi_header(1, 2, 24);
     midi_add_track(&bytes, MARKER(96, 'L', 'o', 'o', 'p', ' ', 'S', 't', 'a', 'r', 't'),
                    MARKER(0, 'V', 'e', 'r', 's', 'e'), MARKER(48, 'x'),
-                   MARKER(49, 'V', 'e', 'r', 's', 'e'), MARKER(95, 'l', 'o', 'o', 'p', 'E', 'n', 'd'), 96, MIDI_END);
+                   MARKER(49, 'V', 'e', 'r', 's', 'e'),
+                   MARKER(95, 'l', 'o', 'o', 'p', 'E', 'n', 'd'), 96, MIDI_END);
     midi_add_track(&bytes, 0, 0xFF, 3, 5, 'F', 'l', 0xF6, 't', 'e', NOTE(0, 60, 24), 0, MIDI_END);
     const atc_song *song = import_bytes(&bytes, NULL);
     const atc_song_adaptive *adaptive = song->adaptive;
@@ -150,7 +156,8 @@ TEST(markers_and_loop_points_become_sections) {
     assert_int_equal(adaptive->section_count, 4);
     for (int32_t i = 0; i < 4; i++) {
         assert_string_equal(adaptive->sections[i].def.id, ids[i]);
-        assert_true(adaptive->sections[i].written_start == 3840 * i && adaptive->sections[i].bars == 1);
+        assert_true(adaptive->sections[i].written_start == 3840 * i &&
+                    adaptive->sections[i].bars == 1);
     }
     assert_string_equal(adaptive->sections[2].def.then, "verse");
     assert_string_equal(adaptive->rules[0].to, "outro");
@@ -173,6 +180,46 @@ TEST(controller_111_starts_a_loop_and_a_bank_is_named_from_the_song) {
     atc_song_release(song);
 }
 
+static const char *export_band(void) {
+    const char *song =
+        write_text("band.msong",
+                   json("{'tracks':[{'name':'Harp','volumeDb':-12,'pan':-1,'instrument':{'builtin':"
+                        "'fm','preset':'harp'},"
+                        "'clips':[{'length':3840,'notes':[{}]}]},"
+                        "{'name':'Kit','volumeDb':-6,'instrument':{'builtin':'fm','preset':'kit'},"
+                        "'clips':[{'length':3840,'notes':[{'pitch':36}],'events':[{'type':'control'"
+                        ",'controller':7,'value':90}]}]}]}"));
+    assert_exit(run_attacca("export", song, "-o", temp_path("tune.mid")), 0);
+    return temp_path("tune.mid");
+}
+
+TEST(the_commands_export_the_mix_and_import_it) {
+    const program_run run =
+        assert_exit(run_attacca("import", export_band(), "-o", temp_path("again.msong")), 0);
+    assert_contains(run.out, "fm harp");
+    const atc_song *song = NULL;
+    assert_ok(atc_song_open(temp_path("again.msong"), NULL, &song));
+    const atc_song_event *harp = song->tracks[0].events;
+    assert_true(harp[0].number == 7 && harp[0].value == 50);
+    assert_true(harp[1].number == 10 && harp[1].value == 1);
+    assert_true(song->tracks[1].event_count == 2 && song->tracks[1].events[0].value == 90);
+    atc_song_release(song);
+    assert_exit(run_attacca("check", temp_path("again.msong")), 0);
+}
+
+TEST(import_loses_no_song_unasked) {
+    const char *tune = export_band();
+    const char *song = temp_path("tune.msong");
+    assert_exit(run_attacca("import", tune), 0);
+    write_text("tune.msong", "{\"tempo\": 77}");
+    assert_contains(assert_exit(run_attacca("import", tune), 1).err, "would lose its edits");
+    assert_exit(run_attacca("import", write_text("broken.mid", "MThd"), "-o", song), 1);
+    assert_exit(run_attacca("import", tune, "-o", song, "--soundfont", temp_path("absent.sf2")), 1);
+    assert_exit(run_attacca("import", tune, "-o", song, "--tempo", "90"), 2);
+    assert_exit(run_attacca("import", tune, "-o", tune), 2);
+    assert_contains(assert_exit(run_attacca("info", song), 0).out, "77 BPM");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_file_imports_to_a_valid_song_and_comes_back),
@@ -180,6 +227,8 @@ int main(void) {
         cmocka_unit_test(type_0_gives_a_track_and_a_layer_for_each_channel),
         cmocka_unit_test(markers_and_loop_points_become_sections),
         cmocka_unit_test(controller_111_starts_a_loop_and_a_bank_is_named_from_the_song),
+        cmocka_unit_test(the_commands_export_the_mix_and_import_it),
+        cmocka_unit_test(import_loses_no_song_unasked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -74,12 +74,13 @@ TEST(the_theme_is_saved_byte_for_byte) {
 }
 
 TEST(a_file_as_people_type_it_is_saved_as_plain_json) {
-    atc_document *document =
-        open_text("typed.msong", "\xEF\xBB\xBF{ // mine\r\n\"z\": [1., 2.50, \"\\u00e9/\\u0001\\n\",],\r\n"
-                                 "\t\"tracks\": [], \"a\": {}, \"n\": null,}\r\n");
+    atc_document *document = open_text(
+        "typed.msong", "\xEF\xBB\xBF{ // mine\r\n\"z\": [1., 2.50, \"\\u00e9/\\u0001\\n\",],\r\n"
+                       "\t\"tracks\": [], \"a\": {}, \"n\": null,}\r\n");
     assert_ok(atc_document_save(document, false));
-    assert_true(file_is("typed.msong", json("{\n  'z': [\n    1,\n    2.50,\n    'é/\\u0001\\n'\n  ],\n"
-                                            "  'tracks': [],\n  'a': {},\n  'n': null\n}\n")));
+    assert_true(
+        file_is("typed.msong", json("{\n  'z': [\n    1,\n    2.50,\n    'é/\\u0001\\n'\n  ],\n"
+                                    "  'tracks': [],\n  'a': {},\n  'n': null\n}\n")));
     atc_document_close(document);
 }
 
