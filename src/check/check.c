@@ -1,7 +1,6 @@
 #include "check/check.h"
 
-#include "check/graph.h"
-#include "plan/music.h"
+#include "check/listener.h"
 
 static atc_status check_graph(atc_graph *graph) {
     atc_check_rules(graph);
@@ -37,6 +36,10 @@ atc_status atc_check_music(atc_music *music, const atc_check_options *options,
     atc_graph graph;
     atc_status status = atc_graph_init(&graph, &music->plan, options, findings);
     status = status == ATC_OK ? check_graph(&graph) : status;
+    if (status == ATC_OK && !options->plan_only) {
+        atc_check_sound(&graph, music);
+        status = findings->status;
+    }
     atc_graph_free(&graph);
     return status;
 }

@@ -21,6 +21,9 @@ static bool loses_music(const char *id) {
 
 static void take_diagnostic(void *context, const atc_diagnostic *diagnostic) {
     atc_findings *findings = context;
+    if (findings->closed) {
+        return;
+    }
     // Every player that meets an unreadable stem says so again.
     const bool repeats = findings->music != NULL;
     for (size_t i = 0; repeats && i < findings->count; i++) {

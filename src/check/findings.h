@@ -40,11 +40,12 @@ typedef struct atc_findings {
     size_t count, capacity;
     int32_t errors, warnings;
     bool cancelled;
+    bool closed; // diagnostics are no longer taken
 
-    atc_music *music;          // null when only a plan was checked, or nothing loaded
-    atc_wait *waits;           // one for each rule, or null
-    atc_section_level *levels; // one for each section, or null
-    int32_t seams_played, seams_skipped;
+    atc_music *music;                    // null when only a plan was checked, or nothing loaded
+    atc_wait *waits;                     // one for each rule, or null
+    atc_section_level *levels;           // one for each section, or null
+    int64_t seams_played, seams_skipped; // skipped: thinned out to keep the time in bounds
 } atc_findings;
 
 // The findings must stay where they are until they are freed. `host` gives memory and files, and

@@ -10,8 +10,8 @@ enum {
 
 typedef enum piece {
     PIECE_ABOVE,
-    PIECE_EQUAL,
     PIECE_BELOW,
+    PIECE_EQUAL, // last, so that an answer is a wide range where there is one
     PIECE_COUNT,
 } piece;
 

@@ -2,29 +2,32 @@
 #include "check/graph.h"
 #include "director/internal.h"
 
-// The quantum that the longest stretch without one follows, kept for the next rule of its kind.
-typedef struct stretch {
-    atc_quantum quantum;
+// A wait within one section. Rules that leave any section mostly share their timing, so the last
+// one is kept for each section and quantum.
+typedef struct known_wait {
     int32_t every;
-    int64_t start;
-} stretch;
+    int64_t lead;
+    double dwell;
+    int64_t frames; // 0 when nothing is known
+} known_wait;
 
-static int64_t longest_stretch(const atc_plan_section *section, const atc_plan_move *move,
-                               stretch *known) {
-    if (known->quantum == move->quantum && known->every == move->every) {
-        return known->start;
-    }
-    *known = (stretch){move->quantum, move->every, 0};
+typedef struct known_waits {
+    known_wait of[ATC_QUANTUM_EXIT_MARKER + 1];
+} known_waits;
+
+// The quantum that the longest stretch without one follows.
+static int64_t longest_stretch(const atc_plan_section *section, const atc_plan_move *move) {
+    int64_t start = 0;
     int64_t longest = 0;
     for (int64_t at = 0; at < section->length && move->quantum != ATC_QUANTUM_IMMEDIATE;) {
         const int64_t next = atc_quantum_from(section, 0, at + 1, move->quantum, move->every);
         if (next - at >= longest) {
             longest = next - at;
-            known->start = at;
+            start = at;
         }
         at = next;
     }
-    return known->start;
+    return start;
 }
 
 static bool leaves(const atc_plan *plan, int32_t rule, int32_t section) {
@@ -51,19 +54,31 @@ static int64_t wait_past_end(const atc_plan *plan, int32_t index, int32_t rule) 
 }
 
 // The worst moments are the section's first frame and the first that is too late for a quantum.
-static int64_t longest_wait(const atc_plan *plan, int32_t index, int32_t rule, stretch *known) {
+static int64_t wait_within(const atc_plan *plan, int32_t index, int32_t rule) {
     const atc_plan_section *section = &plan->sections[index];
     const int64_t on_entry = atc_rule_boundary(plan, index, rule, 0);
     const int64_t last_pass =
         section->passes == 0 ? on_entry / section->length + 1 : (int64_t)section->passes - 1;
     const int64_t missed =
-        last_pass * section->length + longest_stretch(section, &plan->rules[rule].move, known);
+        last_pass * section->length + longest_stretch(section, &plan->rules[rule].move);
     const int64_t request = atc_max64(missed + 1 - atc_rule_lead(plan, rule), 0);
     const int64_t just_missed = atc_rule_boundary(plan, index, rule, request) - request;
-    return atc_max64(atc_max64(on_entry, just_missed), wait_past_end(plan, index, rule));
+    return atc_max64(on_entry, just_missed);
 }
 
-static atc_wait measure_rule(atc_graph *graph, int32_t rule, stretch *stretches) {
+static int64_t longest_wait(const atc_plan *plan, int32_t index, int32_t rule, known_waits *kept) {
+    const atc_plan_rule *written = &plan->rules[rule];
+    const int64_t lead = atc_rule_lead(plan, rule);
+    const double dwell = written->automatic ? written->min_dwell_beats : ATC_UNSET;
+    known_wait *known = &kept->of[written->move.quantum];
+    if (known->frames == 0 || known->every != written->move.every || known->lead != lead ||
+        known->dwell != dwell) {
+        *known = (known_wait){written->move.every, lead, dwell, wait_within(plan, index, rule)};
+    }
+    return atc_max64(known->frames, wait_past_end(plan, index, rule));
+}
+
+static atc_wait measure_rule(atc_graph *graph, int32_t rule, known_waits *kept) {
     const atc_plan *plan = graph->plan;
     atc_wait wait = {.section = -1};
     for (int32_t i = 0; graph->live[rule] && i < atc_source_count(plan, rule); i++) {
@@ -72,7 +87,7 @@ static atc_wait measure_rule(atc_graph *graph, int32_t rule, stretch *stretches)
             continue;
         }
         const double seconds =
-            (double)longest_wait(plan, section, rule, &stretches[section]) / plan->sample_rate;
+            (double)longest_wait(plan, section, rule, &kept[section]) / plan->sample_rate;
         if (seconds > wait.seconds && atc_rule_taken(graph, section, rule)) {
             wait = (atc_wait){section, seconds};
         }
@@ -83,13 +98,13 @@ static atc_wait measure_rule(atc_graph *graph, int32_t rule, stretch *stretches)
 void atc_check_waits(atc_graph *graph) {
     const atc_plan *plan = graph->plan;
     atc_findings *findings = graph->findings;
-    stretch *stretches = atc_findings_allocate(findings, plan->section_count, sizeof *stretches);
+    known_waits *kept = atc_findings_allocate(findings, plan->section_count, sizeof *kept);
     atc_wait *waits = atc_findings_allocate(findings, plan->rule_count, sizeof *waits);
     for (int32_t i = 0; i < plan->rule_count; i++) {
         if (!atc_check_goes_on(graph, -1, 0)) {
             return;
         }
-        waits[i] = measure_rule(graph, i, stretches);
+        waits[i] = measure_rule(graph, i, kept);
         if (waits[i].seconds > graph->options->longest_wait) {
             atc_problem problem = atc_problem_of(
                 "long-wait", "use a finer \"quantize\", add exit markers, or shorten the dwell");

@@ -1,3 +1,6 @@
+#include "base/host.h"
+#include "check/report.h"
+#include "cli/bounce.h"
 #include "cli/check_output.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
@@ -8,6 +11,9 @@ typedef struct check_job {
     atc_piece_request request;
     atc_check_options options;
     bool json, strict;
+    const char *report; // or null
+    bool report_is_input;
+    atc_host libc;
     atc_progress progress;
 } check_job;
 
@@ -17,6 +23,29 @@ static bool show_progress(void *context, const char *section, double fraction) {
         atc_progress_show(progress, "Checking", section, fraction);
     }
     return !atc_interrupted();
+}
+
+// Every input passes through here, stems too.
+static atc_status open_input(void *context, const char *path, void **file, uint64_t *bytes) {
+    check_job *job = context;
+    const atc_status status = job->libc.open_file(NULL, path, file, bytes);
+    if (status == ATC_OK && job->report != NULL && atc_same_output(path, job->report)) {
+        job->report_is_input = true;
+    }
+    return status;
+}
+
+static atc_status write_report(check_job *job, atc_findings *findings) {
+    if (job->report_is_input) {
+        return ATC_CLI_FAIL(ATC_INVALID_ARGUMENT, job->report, "choose another name",
+                            "the report would overwrite this file, which is an input");
+    }
+    const char *slash = strrchr(job->request.path, '/');
+    const atc_status status = atc_write_check_report(&job->libc, job->report,
+                                                     slash == NULL ? job->request.path : slash + 1,
+                                                     &job->options, findings);
+    atc_progress_end(&job->progress);
+    return findings->cancelled ? ATC_IO_ERROR : status;
 }
 
 static atc_status check(check_job *job, atc_findings *findings) {
@@ -37,6 +66,9 @@ static atc_status check(check_job *job, atc_findings *findings) {
         return ATC_CLI_FAIL(ATC_IO_ERROR, path, "", "the check did not finish: %s",
                             status == ATC_OK ? "interrupted" : atc_status_text(status));
     }
+    if (job->report != NULL) {
+        ATC_TRY(write_report(job, findings));
+    }
     if (job->json) {
         return atc_print_findings_json(findings);
     }
@@ -48,18 +80,29 @@ static int run_check(const atc_command *command, char **arguments) {
     check_job job = {.options = atc_check_options_defaults()};
     const atc_option options[] = {
         {"--json", NULL, "print the result as JSON", .flag = &job.json},
+        {"--report", "X.html", "write a page with the section graph, waveforms and audio",
+         .text = &job.report},
         {"--strict", NULL, "fail on warnings too", .flag = &job.strict},
         {"--max-wait", "SECONDS", "the longest that a rule may wait (default 30)",
          .number = &job.options.longest_wait},
+        {"--max-peak", "DBTP", "the highest true peak (default 0)",
+         .number = &job.options.highest_peak, .low = -60, .high = 24},
+        {"--max-jump", "LU", "the largest change of loudness at a seam (default 10)",
+         .number = &job.options.largest_jump},
+        {"--no-audio", NULL, "check the structure alone", .flag = &job.options.plan_only},
     };
     const atc_syntax syntax = {options, ATC_COUNT(options), .file = &job.request.path};
     int exit_status = ATC_EXIT_OK;
     if (!atc_parse_arguments(command, &syntax, arguments, &exit_status)) {
         return exit_status;
     }
+    (void)atc_host_resolve(NULL, &job.libc);
+    atc_host watching = job.libc;
+    watching.file_context = &job;
+    watching.open_file = open_input;
     atc_findings findings;
     if (atc_cpu_from_environment(&job.request.cpu) != ATC_OK ||
-        atc_findings_init(&findings, NULL) != ATC_OK) {
+        atc_findings_init(&findings, &watching) != ATC_OK) {
         return ATC_EXIT_FAILED;
     }
     const bool passed = check(&job, &findings) == ATC_OK && findings.errors == 0 &&
@@ -70,7 +113,7 @@ static int run_check(const atc_command *command, char **arguments) {
 
 const atc_command atc_command_check = {
     "check",
-    "FILE [--json] [OPTIONS]",
+    "FILE [--json] [--report X.html] [OPTIONS]",
     "Find the faults in a piece: in its rules, and in the sound of every seam.",
     run_check,
 };

@@ -12,7 +12,7 @@ static const char *severity_word(const atc_problem *problem) {
     return problem->severity == ATC_SEVERITY_ERROR ? "error" : "warning";
 }
 
-static const char *plural(int32_t count) {
+static const char *plural(int64_t count) {
     return count == 1 ? "" : "s";
 }
 
@@ -58,10 +58,11 @@ void atc_print_findings(const atc_findings *findings, const char *path) {
                (int)findings->warnings, plural(findings->warnings));
     }
     if (findings->levels != NULL) {
-        printf("; played %d seam%s", (int)findings->seams_played, plural(findings->seams_played));
+        printf("; played %lld seam%s", (long long)findings->seams_played,
+               plural(findings->seams_played));
     }
     if (findings->seams_skipped > 0) {
-        printf(", spread over %d", (int)(findings->seams_played + findings->seams_skipped));
+        printf(", spread over %lld", (long long)findings->seams_played + findings->seams_skipped);
     }
     printf(".\n");
 }
@@ -137,8 +138,8 @@ static void put_measures(json_object *root, const atc_findings *findings) {
         append(levels, level);
     }
     put(root, "levels", levels);
-    put(root, "seamsPlayed", json_object_new_int(findings->seams_played));
-    put(root, "seamsSkipped", json_object_new_int(findings->seams_skipped));
+    put(root, "seamsPlayed", json_object_new_int64(findings->seams_played));
+    put(root, "seamsSkipped", json_object_new_int64(findings->seams_skipped));
 }
 
 atc_status atc_print_findings_json(const atc_findings *findings) {
