@@ -107,7 +107,7 @@ static void print_sections(const atc_music *music, bool stems) {
     }
 }
 
-static void print_layers(const atc_music *music) {
+static void print_layers(const atc_music *music, bool stems) {
     static const char *const filters[] = {"", ", low-pass filter", ", high-pass filter"};
     const atc_music_info info = atc_info_of(music);
     int32_t width = 0;
@@ -123,8 +123,10 @@ static void print_layers(const atc_music *music) {
             sections += atc_has_layer(&section, i) ? 1 : 0;
         }
         print_id(layer.id, width);
-        printf("in %d section%s%s", sections, plural(sections), filters[layer.filter]);
-        if (strcmp(layer.name, layer.id) != 0) {
+        (void)(stems ? printf("in %d section%s", sections, plural(sections))
+                     : atc_print("%s", layer.name));
+        printf("%s", filters[layer.filter]);
+        if (stems && strcmp(layer.name, layer.id) != 0) {
             (void)atc_print(", named \"%s\"", layer.name);
         }
         printf("\n");
@@ -248,7 +250,7 @@ static void print_rules(const atc_music *music) {
 
 void atc_print_structure(const atc_music *music, bool stems) {
     print_sections(music, stems);
-    print_layers(music);
+    print_layers(music, stems);
     print_parameters(music);
     print_rules(music);
 }
