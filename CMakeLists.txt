@@ -31,7 +31,7 @@ attacca_library(runtime FILE attacca-runtime FLOORS ground runtime runtime_only
 if(NOT ATTACCA_RUNTIME_ONLY)
   attacca_require(FILES json-c sndfile)
   attacca_floor(sequencing ON runtime FOLDERS sequence midi sampler synth)
-  attacca_floor(files ON sequencing FOLDERS formats audiofile watch LINK PkgConfig::ATTACCA_FILES)
+  attacca_floor(files ON sequencing FOLDERS formats audiofile watch link LINK PkgConfig::ATTACCA_FILES)
   attacca_library(attacca FILE attacca FLOORS ground runtime sequencing files PACKAGES FILES
     DESCRIPTION "Adaptive music for games")
 endif()

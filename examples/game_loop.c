@@ -2,7 +2,7 @@
 // follows the danger, and a torch flickers on the beat.
 //
 //     cc game_loop.c $(pkg-config --cflags --libs attacca sdl2) -o game_loop
-//     ./game_loop theme.mmusic [SECONDS]
+//     ./game_loop theme.mmusic [SECONDS] [--link [PORT]]
 #include <attacca/attacca.h>
 
 #define SDL_MAIN_HANDLED
@@ -72,11 +72,26 @@ static void run_game(atc_player *player, double seconds) {
     printf("\n");
 }
 
+// One call lets `attacca edit` watch and steer this player. Leave it out of a shipped game.
+static void link_to_editor(atc_player *player, const char *port) {
+    atc_link_options options = atc_link_options_defaults();
+    options.name = "game_loop";
+    options.port = port == NULL ? options.port : (int32_t)strtol(port, NULL, 10);
+    if (atc_player_link(player, &options) != ATC_OK) {
+        (void)fprintf(stderr, "the link is off\n");
+    }
+}
+
 int main(int argc, char **argv) {
     if (argc < 2) {
-        (void)fprintf(stderr, "usage: game_loop MUSIC [SECONDS]\n");
+        (void)fprintf(stderr, "usage: game_loop MUSIC [SECONDS] [--link [PORT]]\n");
         return 2;
     }
+    const bool timed = argc > 2 && strcmp(argv[2], "--link") != 0;
+    char **rest = argv + (timed ? 3 : 2);
+    const bool linked = rest[0] != NULL && strcmp(rest[0], "--link") == 0;
+    const double seconds = timed ? strtod(argv[2], NULL) : linked ? 3600 : 30;
+
     // The library prints the cause of any failure.
     atc_music *music = NULL;
     if (atc_music_open(argv[1], NULL, &music) != ATC_OK) {
@@ -91,6 +106,9 @@ int main(int argc, char **argv) {
     if (status != ATC_OK) {
         return 1;
     }
+    if (linked) {
+        link_to_editor(player, rest[1]);
+    }
 
     const SDL_AudioSpec spec = {.freq = SAMPLE_RATE,
                                 .format = AUDIO_F32SYS,
@@ -104,7 +122,7 @@ int main(int argc, char **argv) {
         (void)fprintf(stderr, "no sound device: %s\n", SDL_GetError());
     } else {
         SDL_PauseAudioDevice(device, 0);
-        run_game(player, argc > 2 ? strtod(argv[2], NULL) : 30);
+        run_game(player, seconds);
         SDL_CloseAudioDevice(device); // before the player that it pulls from
     }
     SDL_Quit();

@@ -29,12 +29,15 @@ typedef struct atc_command {
     atc_command_type type;
     int32_t index; // of a parameter, section or layer
     float value;   // a parameter's, or decibels
-    int32_t delay;
+    int32_t delay; // of a play: how far into the section it starts
     atc_plan_move call;
     struct atc_deck *deck; // whose music the indexes are of
 } atc_command;
 
 #define ATC_MAX_DELAY (1 << 24)
+
+// For auditioning: atc_player_play, `entry` frames after the downbeat. Control thread.
+atc_status atc_player_play_from(atc_player *player, const char *section, int64_t entry);
 
 // For replaying a recording: makes the audio come late where it did then. Control thread.
 atc_status atc_player_replay_late(atc_player *player, int32_t check, int32_t delay);

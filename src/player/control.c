@@ -148,11 +148,19 @@ static atc_status read_timing(atc_player *player, const atc_timing *given, int32
 }
 
 atc_status atc_player_play(atc_player *player, const char *section) {
-    int32_t index = player == NULL ? -1 : plan_of(player)->start;
+    return player == NULL ? ATC_INVALID_ARGUMENT : atc_player_play_from(player, section, 0);
+}
+
+atc_status atc_player_play_from(atc_player *player, const char *section, int64_t entry) {
+    int32_t index = plan_of(player)->start;
     if (section != NULL) {
         ATC_TRY(find_section(player, section, ATC_KIND_SECTION, &index));
     }
-    return send(player, ATC_COMMAND_PLAY, index, 0, NULL);
+    return queue_when_due(player, &(atc_command){.type = ATC_COMMAND_PLAY,
+                                                 .index = index,
+                                                 .delay = (int32_t)atc_min64(entry, INT32_MAX),
+                                                 .call = atc_default_call(),
+                                                 .deck = player->control.deck});
 }
 
 atc_status atc_player_goto(atc_player *player, const char *section, const atc_timing *timing) {
@@ -209,6 +217,10 @@ static atc_status set_value(atc_player *player, atc_command_type type, int32_t p
         return ATC_INVALID_ARGUMENT;
     }
     const float target = atc_parameter_conform(&plan_of(player)->parameters[parameter], value);
+    const atc_guest *guest = &player->control.guest;
+    if (guest->context != NULL && guest->withholds(guest->context, parameter, target)) {
+        return ATC_OK;
+    }
     ATC_TRY(send(player, type, parameter, target, NULL));
     player->control.deck->targets[parameter] = target;
     return ATC_OK;

@@ -86,6 +86,9 @@ atc_status atc_player_create(atc_music *music, const atc_player_options *options
 void atc_player_destroy(atc_player *player) {
     if (player != NULL) {
         const atc_host host = player->host;
+        if (player->control.guest.context != NULL) {
+            player->control.guest.end(player->control.guest.context);
+        }
         for (atc_deck *deck = atomic_load(&player->decks); deck != NULL;) {
             atc_deck *older = deck->older;
             atc_deck_destroy(deck);

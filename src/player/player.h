@@ -65,7 +65,16 @@ typedef struct atc_audio_side {
 // Unknown names that have had their warning, as hashes.
 #define ATC_WARNED_NAMES 256
 
+// How the editor link, which lies a floor higher, takes part in the control thread's calls.
+typedef struct atc_guest {
+    void *context;                // null for none
+    void (*serve)(void *context); // when a poll finds no more events
+    bool (*withholds)(void *context, int32_t parameter, float value); // true drops the call
+    void (*end)(void *context);
+} atc_guest;
+
 typedef struct atc_control_side {
+    atc_guest guest;
     atc_deck *deck;
     int64_t latency;    // output frames
     int64_t last_heard; // keeps the position from going back

@@ -27,6 +27,9 @@ bool atc_player_poll_sized(atc_player *player, atc_event *event, size_t size) {
     if (queued == NULL) {
         atc_deck_report_failures(player->control.deck);
         atc_player_free_retired_decks(player);
+        if (player->control.guest.context != NULL) {
+            player->control.guest.serve(player->control.guest.context);
+        }
         return false;
     }
     atc_event taken = queued->event;
