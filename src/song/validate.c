@@ -97,8 +97,7 @@ static void check_start(const atc_song_adaptive *adaptive, atc_reporter *reporte
     static const char remedy[] = "name the section that the music starts with";
     atc_at(reporter, ATC_FIELD(ADAPTIVE, "start"));
     if (adaptive->start == NULL) {
-        atc_report_warning(reporter, "no-start", remedy,
-                           "\"start\" is missing, so the first playable section is used");
+        atc_report_error(reporter, "no-start", remedy, "\"start\" is missing");
         return;
     }
     const atc_song_section *section = find_section(adaptive, adaptive->start);

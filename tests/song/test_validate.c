@@ -30,7 +30,7 @@ static const rule_case cases[] = {
     {"bad-start", "adaptive.start", true, true,
      "{'adaptive':{'start':'s','sections':[" A
      ",{'id':'s','kind':'stinger','start':3840,'end':7680}]}}"},
-    {"no-start", "adaptive.start", false, false, "{'adaptive':{'sections':[" A "]}}"},
+    {"no-start", "adaptive.start", true, true, "{'adaptive':{'sections':[" A "]}}"},
     {"duplicate-id", "adaptive.sections[1].id", true, true,
      BLOCK(A ",{'id':'a','start':3840,'end':7680}", "")},
     {"duplicate-id", "adaptive.markers[1].id", true, true,
