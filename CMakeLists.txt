@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(attacca VERSION 0.1.0 DESCRIPTION "Adaptive music for games" LANGUAGES C)
 
-option(ATTACCA_RUNTIME_ONLY "Build only attacca::runtime, which needs no other library" OFF)
+option(ATTACCA_RUNTIME_ONLY "Build only the libraries that need no others" OFF)
 option(ATTACCA_THREADS "Stream on a thread of the library's own" ON)
 option(ATTACCA_BUILD_PROGRAM "Build the program, the examples and the demo" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_BUILD_TESTS "Build the tests along with the program" ${PROJECT_IS_TOP_LEVEL})
@@ -28,9 +28,12 @@ attacca_floor(runtime_only ON runtime FOLDERS runtime_only)
 attacca_library(runtime FILE attacca-runtime FLOORS ground runtime runtime_only
   DESCRIPTION "Adaptive music for games: plays packs, and needs only the C library")
 
+attacca_floor(sequencing ON runtime FOLDERS sequence midi sampler synth)
+attacca_library(sequencing FILE attacca-sequencing FLOORS ground runtime runtime_only sequencing
+  DESCRIPTION "Adaptive music for games: the runtime, with arrangements, MIDI and instruments")
+
 if(NOT ATTACCA_RUNTIME_ONLY)
   attacca_require(FILES json-c sndfile)
-  attacca_floor(sequencing ON runtime FOLDERS sequence midi sampler synth)
   attacca_floor(files ON sequencing FOLDERS formats audiofile watch link LINK PkgConfig::ATTACCA_FILES)
   attacca_library(attacca FILE attacca FLOORS ground runtime sequencing files PACKAGES FILES
     DESCRIPTION "Adaptive music for games")

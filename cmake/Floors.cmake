@@ -11,6 +11,9 @@ function(attacca_compile_settings target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
     -Wformat=2 -Wundef -Wvla -Wcast-qual $<$<BOOL:${ATTACCA_WERROR}>:-Werror>)
+  if(MINGW) # its isfinite() sets this warning off
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
   if(ATTACCA_SANITIZE)
     target_compile_definitions(${target} PRIVATE ATC_SANITIZED)
     target_compile_options(${target} PRIVATE
@@ -18,6 +21,11 @@ function(attacca_compile_settings target)
     target_link_options(${target} PUBLIC -fsanitize=${ATTACCA_SANITIZE})
   endif()
 endfunction()
+
+set(ATTACCA_AVX2_FLAGS -mavx2 -mbmi -mbmi2)
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU") # it cannot align the stack for 256-bit spills
+  list(APPEND ATTACCA_AVX2_FLAGS -Wa,-muse-unaligned-vector-move)
+endif()
 
 # Links every floor by itself against those below, and so fails on a call upward.
 add_custom_target(attacca_check_floors)
@@ -44,7 +52,7 @@ function(attacca_floor name)
 
   foreach(source IN LISTS sources)
     if(source MATCHES "_avx2\\.c$" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${ATTACCA_AVX2_FLAGS}")
     elseif(source MATCHES "_scalar\\.c$")
       set_source_files_properties(${source} PROPERTIES
         COMPILE_OPTIONS "-fno-tree-vectorize;-fno-tree-slp-vectorize")

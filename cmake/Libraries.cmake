@@ -29,6 +29,10 @@ function(attacca_library name)
   set_target_properties(${shared} PROPERTIES EXPORT_NAME ${name}
     VERSION ${PROJECT_VERSION} SOVERSION ${ATTACCA_SOVERSION})
   set_target_properties(${static} PROPERTIES EXPORT_NAME ${name}_static)
+  if(MINGW) # one DLL to ship, under the name that Windows programs look for
+    set_target_properties(${shared} PROPERTIES PREFIX "")
+    target_link_options(${shared} PRIVATE -static-libgcc)
+  endif()
 
   foreach(target ${shared} ${static})
     attacca_compile_settings(${target})

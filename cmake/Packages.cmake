@@ -2,7 +2,9 @@
 # look for the same packages.
 
 set(ATTACCA_SYSTEM_LIBRARIES m)
-if(ATTACCA_THREADS)
+if(WIN32)
+  set(ATTACCA_SYSTEM_LIBRARIES "")
+elseif(ATTACCA_THREADS)
   find_package(Threads REQUIRED)
   list(APPEND ATTACCA_SYSTEM_LIBRARIES Threads::Threads)
 endif()

@@ -108,6 +108,7 @@ typedef enum atc_cpu {
     ATC_CPU_SSE2,
     ATC_CPU_AVX2,
     ATC_CPU_NEON,
+    ATC_CPU_WASM, // WebAssembly SIMD
 } atc_cpu;
 
 // Whether this build and this processor can run a code path. Any thread.

@@ -3,46 +3,6 @@
 #include "base/memory.h"
 #include "base/util.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
-
-static atc_status stdio_open(void *context, const char *path, void **file, uint64_t *bytes) {
-    (void)context;
-    // Checked first because opening a pipe would block.
-    struct stat about;
-    if (stat(path, &about) != 0) {
-        return errno == ENOENT || errno == ENOTDIR ? ATC_NOT_FOUND : ATC_IO_ERROR;
-    }
-    FILE *stream = S_ISREG(about.st_mode) ? fopen(path, "rb") : NULL;
-    if (stream == NULL) {
-        return ATC_IO_ERROR;
-    }
-    // Callers read whole pages, so a buffer would only add a copy.
-    (void)setvbuf(stream, NULL, _IONBF, 0);
-    *file = stream;
-    *bytes = (uint64_t)about.st_size;
-    return ATC_OK;
-}
-
-static atc_status stdio_read(void *context, void *file, uint64_t offset, void *out, size_t bytes) {
-    (void)context;
-    const bool read =
-        fseeko(file, (off_t)offset, SEEK_SET) == 0 && fread(out, 1, bytes, file) == bytes;
-    return read ? ATC_OK : ATC_IO_ERROR;
-}
-
-static void stdio_close(void *context, void *file) {
-    (void)context;
-    (void)fclose(file);
-}
-
-void atc_file_use_stdio(atc_host *host) {
-    host->open_file = stdio_open;
-    host->read_file = stdio_read;
-    host->close_file = stdio_close;
-}
-
 atc_status atc_file_open(const atc_host *host, const char *path, atc_file *file) {
     *file = (atc_file){0};
     ATC_TRY(host->open_file(host->file_context, path, &file->handle, &file->size));

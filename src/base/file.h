@@ -23,7 +23,4 @@ void atc_file_close(atc_file *file);
 atc_status atc_file_load(const atc_host *host, const char *path, size_t limit, char **data,
                          size_t *size);
 
-// Sets a host's file callbacks to the C library's.
-void atc_file_use_stdio(atc_host *host);
-
 #endif

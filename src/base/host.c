@@ -1,7 +1,7 @@
 #include "base/host.h"
 
-#include "base/file.h"
 #include "base/sized.h"
+#include "base/system.h"
 #include "base/util.h"
 
 #include <stdlib.h>
@@ -24,7 +24,7 @@ atc_status atc_host_resolve(const atc_host *given, atc_host *host) {
         host->release = libc_release;
     }
     if (host->open_file == NULL && host->read_file == NULL && host->close_file == NULL) {
-        atc_file_use_stdio(host);
+        atc_file_use_system(host);
     }
     const bool complete = host->allocate != NULL && host->release != NULL &&
                           host->open_file != NULL && host->read_file != NULL &&

@@ -2,20 +2,6 @@
 
 #include "base/memory.h"
 
-#include <time.h>
-
-int64_t atc_clock_nanoseconds(void) {
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
-void atc_sleep_microseconds(int32_t microseconds) {
-    const struct timespec span = {.tv_sec = microseconds / 1000000,
-                                  .tv_nsec = microseconds % 1000000 * 1000L};
-    (void)nanosleep(&span, NULL);
-}
-
 #ifdef ATC_NO_THREADS
 
 uintptr_t atc_thread_identity(void) {
@@ -41,32 +27,25 @@ void atc_worker_stop(atc_worker *worker) {
 
 #else
 
-#include <pthread.h>
-#include <semaphore.h>
 #include <stdatomic.h>
 
 struct atc_worker {
+    atc_thread thread; // first, so that it leads back here
     const atc_host *host;
     void (*work)(void *context);
     void *context;
-    pthread_t thread;
-    sem_t wakes;
     atomic_bool woken; // keeps the semaphore from counting up while work runs
     atomic_bool stopping;
 };
 
-uintptr_t atc_thread_identity(void) {
-    return (uintptr_t)pthread_self();
-}
-
-static void *run_worker(void *argument) {
-    atc_worker *worker = argument;
+static void run_worker(atc_thread *thread) {
+    atc_worker *worker = (atc_worker *)thread;
     while (!atomic_load(&worker->stopping)) {
-        if (sem_wait(&worker->wakes) == 0 && atomic_exchange(&worker->woken, false)) {
+        atc_thread_await(thread);
+        if (atomic_exchange(&worker->woken, false)) {
             worker->work(worker->context);
         }
     }
-    return NULL;
 }
 
 atc_status atc_worker_start(const atc_host *host, void (*work)(void *context), void *context,
@@ -76,23 +55,21 @@ atc_status atc_worker_start(const atc_host *host, void (*work)(void *context), v
     if (started == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
+    started->thread.run = run_worker;
     started->host = host;
     started->work = work;
     started->context = context;
-    if (sem_init(&started->wakes, 0, 0) == 0) {
-        if (pthread_create(&started->thread, NULL, run_worker, started) == 0) {
-            *worker = started;
-            return ATC_OK;
-        }
-        (void)sem_destroy(&started->wakes);
+    if (!atc_thread_start(&started->thread)) {
+        atc_release(host, started);
+        return ATC_OUT_OF_MEMORY;
     }
-    atc_release(host, started);
-    return ATC_OUT_OF_MEMORY;
+    *worker = started;
+    return ATC_OK;
 }
 
 void atc_worker_wake(atc_worker *worker) {
     if (!atomic_exchange(&worker->woken, true)) {
-        (void)sem_post(&worker->wakes);
+        atc_thread_signal(&worker->thread);
     }
 }
 
@@ -101,9 +78,8 @@ void atc_worker_stop(atc_worker *worker) {
         return;
     }
     atomic_store(&worker->stopping, true);
-    (void)sem_post(&worker->wakes);
-    (void)pthread_join(worker->thread, NULL);
-    (void)sem_destroy(&worker->wakes);
+    atc_thread_signal(&worker->thread);
+    atc_thread_join(&worker->thread);
     atc_release(worker->host, worker);
 }
 

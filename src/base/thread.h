@@ -1,8 +1,8 @@
-// Threads and the monotonic clock. A build with ATC_NO_THREADS has the clock only.
+// The worker thread.
 #ifndef ATC_BASE_THREAD_H
 #define ATC_BASE_THREAD_H
 
-#include "attacca/base.h"
+#include "base/system.h"
 
 // A thread that runs `work` once after each wake, and sleeps in between.
 typedef struct atc_worker atc_worker;
@@ -16,11 +16,5 @@ void atc_worker_wake(atc_worker *worker);
 
 // Waits for `work` to return, then frees the worker. Null is fine.
 void atc_worker_stop(atc_worker *worker);
-
-// Differs between threads, and is never 0.
-uintptr_t atc_thread_identity(void);
-
-int64_t atc_clock_nanoseconds(void);
-void atc_sleep_microseconds(int32_t microseconds);
 
 #endif

@@ -13,8 +13,13 @@
 #define ATC_MAX_SAMPLE_RATE 192000
 
 #if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) // where plain printf means that of 1998
+#define ATC_PRINTF(format_index, first_index) \
+    __attribute__((format(gnu_printf, format_index, first_index)))
+#else
 #define ATC_PRINTF(format_index, first_index) \
     __attribute__((format(printf, format_index, first_index)))
+#endif
 #ifdef ATC_SANITIZED // instrumenting fully inlined kernels takes minutes
 #define ATC_ALWAYS_INLINE static inline
 #else

@@ -56,7 +56,7 @@ typedef struct atc_mix_kernels {
     float (*peak)(const atc_mix_input *input, const float *envelope, int32_t frames);
 } atc_mix_kernels;
 
-extern const atc_mix_kernels atc_mix_kernels_scalar, atc_mix_kernels_sse2, atc_mix_kernels_avx2;
+extern const atc_mix_kernels atc_mix_kernels_scalar, atc_mix_kernels_simd128, atc_mix_kernels_avx2;
 
 static inline const atc_mix_kernels *atc_mix_kernels_for(atc_cpu cpu) {
     return ATC_CPU_PICK(cpu, atc_mix_kernels);

@@ -31,6 +31,6 @@ struct atc_resampler {
     int32_t phases;
 };
 
-atc_resampler_kernel atc_resample_scalar, atc_resample_sse2, atc_resample_avx2;
+atc_resampler_kernel atc_resample_scalar, atc_resample_simd128, atc_resample_avx2;
 
 #endif

@@ -38,7 +38,7 @@ typedef struct atc_row_kernels {
     void (*interleave)(float *out, const atc_row *left, const atc_row *right, int32_t frames);
 } atc_row_kernels;
 
-extern const atc_row_kernels atc_row_kernels_scalar, atc_row_kernels_sse2, atc_row_kernels_avx2;
+extern const atc_row_kernels atc_row_kernels_scalar, atc_row_kernels_simd128, atc_row_kernels_avx2;
 
 static inline const atc_row_kernels *atc_row_kernels_for(atc_cpu cpu) {
     return ATC_CPU_PICK(cpu, atc_row_kernels);

@@ -2,8 +2,9 @@
 // that every code path does the same arithmetic in the same order.
 //
 // A kernel's body is a header that names its table ATC_VECTOR_NAME(table). It is compiled once per
-// path by files ending in _scalar.c, _sse2.c and _avx2.c, the last two of which first define
-// ATC_VECTOR_SSE2 or ATC_VECTOR_AVX2. Loads and stores need no alignment.
+// path by files ending in _scalar.c, _simd128.c (SSE2, NEON or WebAssembly) and _avx2.c, the last
+// two of which first define ATC_VECTOR_SIMD128 or ATC_VECTOR_AVX2. Loads and stores need no
+// alignment.
 //
 //   atc_v8_load, _store, _splat, _add, _sub, _mul, _min, _max, _abs
 //   atc_v8_from_ints(p)             eight int32_t as floats
@@ -30,9 +31,9 @@
 #if defined(ATC_VECTOR_AVX2)
 #include "dsp/vector_avx2.h"
 #define ATC_VECTOR_NAME(name) name##_avx2
-#elif defined(ATC_VECTOR_SSE2)
-#include "dsp/vector_sse2.h"
-#define ATC_VECTOR_NAME(name) name##_sse2
+#elif defined(ATC_VECTOR_SIMD128)
+#include "dsp/vector_simd128.h"
+#define ATC_VECTOR_NAME(name) name##_simd128
 #else
 #include "dsp/vector_scalar.h"
 #define ATC_VECTOR_NAME(name) name##_scalar

@@ -51,6 +51,6 @@ typedef struct atc_fm_kernel {
     void (*run)(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm_scratch *scratch);
 } atc_fm_kernel;
 
-extern const atc_fm_kernel atc_fm_kernel_scalar, atc_fm_kernel_sse2, atc_fm_kernel_avx2;
+extern const atc_fm_kernel atc_fm_kernel_scalar, atc_fm_kernel_simd128, atc_fm_kernel_avx2;
 
 #endif

@@ -23,7 +23,7 @@ typedef struct atc_vorbis_kernel {
 } atc_vorbis_kernel;
 
 extern const atc_vorbis_kernel atc_vorbis_kernel_scalar;
-extern const atc_vorbis_kernel atc_vorbis_kernel_sse2;
+extern const atc_vorbis_kernel atc_vorbis_kernel_simd128;
 extern const atc_vorbis_kernel atc_vorbis_kernel_avx2;
 
 // Scratch memory is two residues, two spectra with a cache line to spare, and the packet's copy.

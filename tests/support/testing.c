@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/host.h"
 #include "base/memory.h"
+#include "base/system.h"
 #include "base/util.h"
 
 #include <ftw.h>
@@ -126,7 +127,7 @@ static void counted_release(void *context, void *memory) {
 
 static atc_host stdio_files(void) {
     atc_host files = atc_host_defaults();
-    atc_file_use_stdio(&files);
+    atc_file_use_system(&files);
     return files;
 }
 

@@ -1,6 +1,6 @@
 #include "base/cpu.h"
 
-#if ATC_X86
-#define ATC_VECTOR_SSE2
+#if ATC_SIMD128
+#define ATC_VECTOR_SIMD128
 #include "dsp/mix_kernels.h"
 #endif
