@@ -2,6 +2,7 @@
 
 #include "base/host.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -106,4 +107,14 @@ void atc_findings_add(atc_findings *findings, atc_problem problem, const char *f
     }
     problems[findings->count++] = problem;
     *(problem.severity == ATC_SEVERITY_ERROR ? &findings->errors : &findings->warnings) += 1;
+}
+
+double atc_findings_safe_volume(const atc_findings *findings) {
+    double highest = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        if (strcmp(findings->problems[i].id, "true-peak") == 0) {
+            highest = fmax(highest, findings->problems[i].value);
+        }
+    }
+    return -ceil(highest);
 }

@@ -60,6 +60,9 @@ atc_problem atc_problem_of(const char *id, const char *remedy);
 void atc_findings_add(atc_findings *findings, atc_problem problem, const char *format, ...)
     ATC_PRINTF(3, 4);
 
+// The volume in dB, at most 0, at which no peak that was found too high passes 0 dBTP.
+double atc_findings_safe_volume(const atc_findings *findings);
+
 // Zeroed room that lives as long as the findings; null, with their status set, when there is none.
 void *atc_findings_allocate(atc_findings *findings, int32_t count, size_t item_size);
 

@@ -126,6 +126,10 @@ static void write_verdict(atc_page *page) {
         }
         atc_page_markup(page, ".");
     }
+    if (atc_findings_safe_volume(findings) < 0) {
+        atc_page_markup(page, " At a volume of %.0f dB none of the peaks clips.",
+                        atc_findings_safe_volume(findings));
+    }
     atc_page_markup(page, "</p>\n");
     write_index(page);
 }

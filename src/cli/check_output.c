@@ -51,6 +51,10 @@ void atc_print_findings(const atc_findings *findings, const char *path) {
     if (findings->music != NULL && findings->waits != NULL) {
         print_waits(findings);
     }
+    if (atc_findings_safe_volume(findings) < 0) {
+        printf("At a volume of %.0f dB none of these peaks clips.\n",
+               atc_findings_safe_volume(findings));
+    }
     if (findings->count == 0) {
         printf("No problems");
     } else {

@@ -176,6 +176,7 @@ TEST(gaps) {
 TEST(true_peaks) {
     // Its samples are at 0.85.
     assert_near(assert_problems(ALONE("between"), "true-peak")->value, 20 * log10(1.2), 0.3);
+    assert_near(atc_findings_safe_volume(check_piece(ALONE("between"), NULL)), -2, 0);
     assert_problems(
         "'sections': [" PART("a", "'loop': true, ", "'p': 'loud.wav', 'q': 'loud.wav'") "]",
         "true-peak");
