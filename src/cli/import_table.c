@@ -80,6 +80,8 @@ static void add_role_cell(table_row *row, const atc_import_section *section) {
     } else if (section->to != NULL) {
         ADD_CELL(row, "from %s to %s", section->from == NULL ? "anywhere" : section->from,
                  section->to);
+    } else if (section->from != NULL) {
+        ADD_CELL(row, "on leaving %s", section->from);
     } else if (section->role == ATC_ROLE_TRANSITION) {
         ADD_CELL(row, "as a transition");
     } else if (section->then != NULL) {
@@ -164,6 +166,7 @@ static const char *spell_source(guessed_fact fact, atc_import_source source) {
         [ATC_FROM_OTHER_SECTIONS] = "like the other sections",
         [ATC_FROM_MANIFEST] = "as in the manifest",
         [ATC_FROM_LENGTH] = "from the files' length: whole bars, and the rest as tail",
+        [ATC_FROM_DECAY] = "from the bar line after which the sound only dies away",
         [ATC_FROM_DEFAULT] = "4/4 assumed; --meter changes it",
     };
     return source == ATC_FROM_OPTION ? options[fact] : phrases[source];

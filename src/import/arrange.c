@@ -162,6 +162,27 @@ static void find_ends(const directory *names, atc_import_section *section) {
     }
 }
 
+// "Combat End" is the way out of Combat, if the music has somewhere else to go.
+static void find_way_out(const directory *names, atc_import_section *section) {
+    const atc_import *result = &names->job->result;
+    const atc_phrase name = section->stems[0].file->section;
+    const char *key = atc_name_key(
+        names->job, atc_phrase_id(names->job, atc_phrase_part(name, 0, name.count - 1)));
+    const char *family = NULL;
+    bool elsewhere = false;
+    for (int32_t i = 0; i < result->section_count; i++) {
+        if (result->sections[i].role == ATC_ROLE_LOOP) {
+            const bool own = atc_same_text(names->families[i], key);
+            family = own ? result->sections[i].family : family;
+            elsewhere |= !own;
+        }
+    }
+    if (family != NULL && elsewhere) {
+        section->role = ATC_ROLE_TRANSITION;
+        section->from = family;
+    }
+}
+
 // Drops emptied sections. Introductions come first, and stingers last.
 static void put_in_order(atc_import_job *job) {
     static const atc_import_role order[] = {ATC_ROLE_INTRO, ATC_ROLE_LOOP, ATC_ROLE_ENDING,
@@ -198,25 +219,39 @@ static void tidy_names(const directory *names) {
     }
 }
 
-// The next loop after `own`, round and round, that is of `family` unless that is null.
+// The next loop of the family after `own`, round and round.
 static const atc_import_section *next_loop(const atc_import *result, int32_t own,
                                            const char *family) {
     for (int32_t step = 1; step < result->section_count; step++) {
         const atc_import_section *other = &result->sections[(own + step) % result->section_count];
-        if (other->role == ATC_ROLE_LOOP && (family == NULL || other->family == family)) {
+        if (other->role == ATC_ROLE_LOOP && other->family == family) {
             return other;
         }
     }
     return NULL;
 }
 
+const atc_import_section *atc_import_opening(const atc_import *result) {
+    const atc_import_section *best = NULL;
+    for (int32_t i = 0; i < result->section_count; i++) {
+        const atc_import_section *section = &result->sections[i];
+        if (section->role == ATC_ROLE_LOOP && (best == NULL || section->calm > best->calm)) {
+            best = section;
+        }
+    }
+    return best;
+}
+
 static void chain(atc_import *result) {
+    if (result->sections[0].role == ATC_ROLE_ENDING) { // a title such as "World's End"
+        result->sections[0].role = ATC_ROLE_LOOP;
+    }
     for (int32_t i = 0; i < result->section_count; i++) {
         atc_import_section *section = &result->sections[i];
         const atc_import_section *next =
             section->role <= ATC_ROLE_INTRO ? next_loop(result, i, section->family) : NULL;
         if (next == NULL && section->role == ATC_ROLE_INTRO) {
-            next = next_loop(result, i, NULL);
+            next = atc_import_opening(result);
         }
         section->then = next == NULL ? NULL : next->id;
     }
@@ -333,6 +368,9 @@ atc_status atc_import_arrange(atc_import_job *job) {
     for (int32_t i = 0; i < result->section_count; i++) {
         if (result->sections[i].role != ATC_ROLE_STINGER) {
             find_ends(&names, &result->sections[i]);
+        }
+        if (result->sections[i].role == ATC_ROLE_ENDING) {
+            find_way_out(&names, &result->sections[i]);
         }
     }
     put_in_order(job);

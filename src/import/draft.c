@@ -214,7 +214,9 @@ static const char *spell_sources(atc_import_job *job, const char *state, const c
     for (int32_t i = 0; i < result->section_count && is_playable(&result->sections[i]); i++) {
         const atc_import_section *section = &result->sections[i];
         if (only == NULL ? state_of(result, section) != state : is_named(section, only)) {
-            ADD(&sources, "%s", atc_job_quote(job, section->id));
+            if (section->role != ATC_ROLE_ENDING || only != NULL) {
+                ADD(&sources, "%s", atc_job_quote(job, section->id));
+            }
         } else {
             others++;
         }
@@ -245,17 +247,62 @@ static void add_segment_rules(text_list *rules, const atc_import_section *segmen
     ADD(rules, "{%s}", rule);
 }
 
+// The first section of each family.
+static bool heads_state(const atc_import *result, const atc_import_section *section) {
+    return is_playable(section) && state_of(result, section) == section->family &&
+           find_section(result, section->family) == section;
+}
+
+// The segments, each with a place that it leads to.
+typedef struct bridge_list {
+    atc_import_section *items;
+    int32_t count;
+} bridge_list;
+
+static bool has_bridge(const atc_import *result, bridge_list bridges,
+                       const atc_import_section *from, const char *state) {
+    for (int32_t i = 0; i < bridges.count; i++) {
+        const atc_import_section *segment = &bridges.items[i];
+        if (state_of(result, find_section(result, segment->to)) == state &&
+            (segment->from == NULL || is_named(from, segment->from))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A family's way out leads to each place that no other segment does.
+static bridge_list list_bridges(atc_import_job *job) {
+    const atc_import *result = &job->result;
+    bridge_list bridges = {0};
+    for (int32_t i = 0; i < result->section_count; i++) {
+        if (result->sections[i].to != NULL) {
+            *ATC_APPEND(job, bridges.items, bridges.count) = result->sections[i];
+        }
+    }
+    const bridge_list named = bridges;
+    for (int32_t i = 0; i < result->section_count; i++) {
+        atc_import_section way = result->sections[i];
+        const atc_import_section *from = way.to == NULL ? find_section(result, way.from) : NULL;
+        for (int32_t j = 0; from != NULL && j < result->section_count; j++) {
+            way.to = result->sections[j].family;
+            if (way.to != way.from && heads_state(result, &result->sections[j]) &&
+                !has_bridge(result, named, from, way.to)) {
+                *ATC_APPEND(job, bridges.items, bridges.count) = way;
+            }
+        }
+    }
+    return bridges;
+}
+
 // Whether segments already lead to the family from everywhere, so that a plain rule would never
 // fire.
-static bool is_bridged(const atc_import *result, const char *state) {
+static bool is_bridged(const atc_import *result, bridge_list bridges, const char *state) {
     for (int32_t i = 0; i < result->section_count && is_playable(&result->sections[i]); i++) {
-        bool bridged = state_of(result, &result->sections[i]) == state;
-        for (int32_t j = 0; !bridged && j < result->section_count; j++) {
-            const atc_import_section *segment = &result->sections[j];
-            bridged = segment->to != NULL &&
-                      state_of(result, find_section(result, segment->to)) == state &&
-                      (segment->from == NULL || is_named(&result->sections[i], segment->from));
-        }
+        const atc_import_section *section = &result->sections[i];
+        const bool bridged = state_of(result, section) == state ||
+                             section->role == ATC_ROLE_ENDING ||
+                             has_bridge(result, bridges, section, state);
         if (!bridged) {
             return false;
         }
@@ -268,15 +315,16 @@ static void add_rules(text_list *parameters, text_list *rules) {
     const atc_import *result = &job->result;
     text_list labels = {.job = job};
     text_list plain = {.job = job};
+    const bridge_list bridges = list_bridges(job);
     for (int32_t i = 0; i < result->section_count && is_playable(&result->sections[i]); i++) {
         const atc_import_section *section = &result->sections[i];
         const char *state = section->family;
-        if (state_of(result, section) != state || find_section(result, state) != section) {
+        if (!heads_state(result, section)) {
             continue;
         }
         ADD(&labels, "%s", label_of(job, state));
         const char *sources = spell_sources(job, state, NULL);
-        if (!is_bridged(result, state)) {
+        if (!is_bridged(result, bridges, state)) {
             ADD(&plain, "{%s\"to\": %s, \"quantize\": \"%s\",%s%s}", sources,
                 atc_job_quote(job, section->id),
                 section->role == ATC_ROLE_ENDING ? "sectionEnd" : "bar", "\n     ",
@@ -284,9 +332,9 @@ static void add_rules(text_list *parameters, text_list *rules) {
         }
     }
     // Those from one place come before those from anywhere.
-    for (int32_t i = 0; i < 2 * result->section_count; i++) {
-        const atc_import_section *section = &result->sections[i % result->section_count];
-        if (section->to != NULL && (section->from != NULL) == (i < result->section_count)) {
+    for (int32_t i = 0; i < 2 * bridges.count; i++) {
+        const atc_import_section *section = &bridges.items[i % bridges.count];
+        if ((section->from != NULL) == (i < bridges.count)) {
             add_segment_rules(rules, section, labels.count > 1);
         }
     }
@@ -303,10 +351,8 @@ const char *atc_import_draft(atc_import_job *job) {
     const atc_import *result = &job->result;
     // The music starts with the first section, unless that is a later family's introduction.
     const atc_import_section *start = result->sections;
-    const atc_import_section *usual = start;
-    for (int32_t i = result->section_count - 1; i >= 0; i--) {
-        usual = result->sections[i].role == ATC_ROLE_LOOP ? &result->sections[i] : usual;
-    }
+    const atc_import_section *usual = atc_import_opening(result);
+    usual = usual == NULL ? start : usual;
     for (int32_t i = result->section_count - 1; i >= 0; i--) {
         const atc_import_section *section = &result->sections[i];
         start =

@@ -42,7 +42,7 @@ static const char *layer_id(atc_import_job *job, const atc_stem_file *file) {
 
 static const char *section_id(atc_import_job *job, const atc_stem_file *file) {
     const char *id = atc_phrase_id(job, file->section);
-    if ((file->name.stinger || file->name.transition) && (*id == '\0' || atc_is_number(id))) {
+    if (atc_is_special(file) && (*id == '\0' || atc_is_number(id))) {
         return atc_job_format(job, "%s%s%s", file->name.stinger ? "stinger" : "transition",
                               *id == '\0' ? "" : "_", id);
     }
@@ -58,9 +58,8 @@ static void skip_full_mixes(atc_import_job *job, const placed *files) {
         }
         for (int32_t j = 0; j < job->file_count && !file->skipped; j++) {
             const atc_stem_file *other = files[j].file;
-            const bool beside =
-                strcmp(files[i].section, files[j].section) == 0 ||
-                (file->section.count == 0 && !file->name.stinger && !file->name.transition);
+            const bool beside = strcmp(files[i].section, files[j].section) == 0 ||
+                                (file->section.count == 0 && !atc_is_special(file));
             if (beside && !other->skipped && is_whole_mix(file) && !is_whole_mix(other)) {
                 skip(job, file, "a full mix of the stems beside it", NULL);
             }
@@ -78,7 +77,8 @@ static int compare_rivals(const atc_stem_file *a, const atc_stem_file *b) {
     if (a->name.revision != b->name.revision) {
         return a->name.revision > b->name.revision ? -1 : 1;
     }
-    return a->format - b->format;
+    return a->name.with_tail != b->name.with_tail ? b->name.with_tail - a->name.with_tail
+                                                  : a->format - b->format;
 }
 
 static const atc_stem_file *best_rival(const atc_import_job *job, const placed *files,
@@ -123,7 +123,7 @@ static void name_section(atc_import_job *job, const atc_stem_file *file,
     const atc_phrase name = file->section;
     section->id = section_id(job, file);
     section->family = atc_phrase_label(job, name);
-    if (file->name.stinger || file->name.transition) {
+    if (atc_is_special(file)) {
         section->role = file->name.stinger ? ATC_ROLE_STINGER : ATC_ROLE_TRANSITION;
         return;
     }
@@ -135,6 +135,14 @@ static void name_section(atc_import_job *job, const atc_stem_file *file,
     if (intro || atc_is_among(last, "outro ending end coda")) {
         section->role = intro ? ATC_ROLE_INTRO : ATC_ROLE_ENDING;
     }
+    for (int32_t i = 0; i < name.count; i++) {
+        section->calm |= atc_is_among(
+            name.words[i].key, "calm explore exploration ambient idle peaceful menu title verse");
+    }
+    const int32_t named = name.count - (name.count > 1 && atc_is_number(last) ? 2 : 1);
+    if (atc_is_stage_word(name.words[named].key)) {
+        return;
+    }
     size_t length = strlen(section->family);
     if (name.count > 1 &&
         (intro || atc_is_number(last) || strlen(last) == 1 || strcmp(last, "loop") == 0)) {
@@ -145,6 +153,16 @@ static void name_section(atc_import_job *job, const atc_stem_file *file,
         }
     }
     section->family = atc_job_copy(job, section->family, length);
+}
+
+// A short "Victory" or "Game Over" is heard once.
+static bool is_jingle(const atc_import_job *job, const atc_import_section *section) {
+    const atc_import_stem *stem = section->stems;
+    return section->role == ATC_ROLE_LOOP && stem != NULL && section->stem_count == 1 &&
+           is_whole_mix(stem->file) && stem->frames < 10 * (int64_t)stem->sample_rate &&
+           job->options.reading != ATC_IMPORT_AS_SECTIONS &&
+           (strstr(section->id, "fanfare") != NULL ||
+            atc_is_among(section->id, "victory win defeat lose death game_over gameover level_up"));
 }
 
 static int compare_stems(const void *first, const void *second) {
@@ -195,6 +213,7 @@ static atc_status add_section(atc_import_job *job, const placed *files, int32_t 
     if (section.stems != NULL) {
         qsort(section.stems, (size_t)section.stem_count, sizeof *section.stems, compare_stems);
     }
+    section.role = is_jingle(job, &section) ? ATC_ROLE_STINGER : section.role;
     *ATC_APPEND(job, job->result.sections, job->result.section_count) = section;
     return ATC_OK;
 }
@@ -218,6 +237,14 @@ atc_status atc_import_gather(atc_import_job *job) {
             file, atc_job_format(job, "%d %s", 2 * file->name.stinger + file->name.transition, key),
             atc_name_key(job, layer_id(job, file))};
     }
+    for (int32_t i = 0; i < job->file_count; i++) {
+        // With no stem of the same name, "Pad_Tail" is the stem and its tail in one.
+        atc_stem_name *name = &files[i].file->name;
+        name->with_tail |= name->tail && best_rival(job, files, &files[i], false) == NULL;
+    }
+    for (int32_t i = 0; i < job->file_count; i++) {
+        job->files[i].name.tail &= !job->files[i].name.with_tail;
+    }
     skip_full_mixes(job, files);
     ATC_TRY(skip_rivals(job, files));
     for (int32_t i = 0; i < job->file_count; i++) {
@@ -225,11 +252,7 @@ atc_status atc_import_gather(atc_import_job *job) {
         if (starts_section(files, i)) {
             ATC_TRY(add_section(job, files, i));
         } else if (!file->skipped && file->name.tail) {
-            if (best_rival(job, files, &files[i], false) == NULL) {
-                skip(job, file, "a tail with no stem of the same name", NULL);
-            } else {
-                ATC_TRY(atc_import_probe(job, file));
-            }
+            ATC_TRY(atc_import_probe(job, file));
         }
     }
     return ATC_OK;

@@ -139,6 +139,12 @@ static atc_status load_earlier(atc_import_job *job, earlier_files *earlier) {
     }
     ATC_TRY(status);
     recall_settings(job, earlier);
+    if (job->tempo_was_given && job->earlier_tempo == 0 && job->options.tempo == 0) {
+        job->reporter.file = result->manifest_path;
+        return ATC_FAIL(&job->reporter, ATC_INVALID_DATA, "no-tempo",
+                        "write a number from 1 to 1000 there, without quotes, or give --tempo",
+                        "the manifest no longer has a usable \"tempo\"");
+    }
     return ATC_OK;
 }
 
@@ -251,6 +257,7 @@ static atc_status run_steps(atc_import_job *job) {
     ATC_TRY(find_places(job));
     ATC_TRY(load_earlier(job, &earlier));
     ATC_TRY(atc_import_scan(job));
+    atc_import_tidy(job);
     ATC_TRY(atc_import_split(job));
     ATC_TRY(atc_import_gather(job));
     ATC_TRY(atc_import_arrange(job));

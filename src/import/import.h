@@ -34,6 +34,7 @@ typedef enum atc_import_source {
     ATC_FROM_OTHER_SECTIONS,
     ATC_FROM_MANIFEST,
     ATC_FROM_LENGTH,
+    ATC_FROM_DECAY,
     ATC_FROM_DEFAULT,
 } atc_import_source;
 
@@ -88,6 +89,7 @@ typedef struct atc_import_section {
     int32_t bars;          // 0 if it is no whole number of them
     int64_t length_frames; // at the music's rate; 0 if `bars` or the files say it
     double seconds, pickup_beats, pickup_seconds, tail_seconds;
+    bool calm;        // by its name, a good place to start
     bool pickup_once; // it is what comes before a loop point
     atc_import_source tempo_source, meter_source, length_source, pickup_source;
 } atc_import_section;

@@ -93,8 +93,13 @@ static inline bool atc_same_text(const char *a, const char *b) {
     return a != NULL && b != NULL && strcmp(a, b) == 0;
 }
 
+static inline bool atc_is_special(const atc_stem_file *file) {
+    return file->name.stinger || file->name.transition;
+}
+
 // The steps, in order.
 atc_status atc_import_scan(atc_import_job *job);    // lists files and reads their names
+void atc_import_tidy(atc_import_job *job);          // leaves only what tells files apart
 atc_status atc_import_split(atc_import_job *job);   // parts each name into section and layer
 atc_status atc_import_gather(atc_import_job *job);  // makes sections of them
 atc_status atc_import_arrange(atc_import_job *job); // shares stems, and orders sections and layers
@@ -102,6 +107,9 @@ atc_status atc_import_time(atc_import_job *job);    // finds tempos and lengths
 const char *atc_import_draft(atc_import_job *job);  // the manifest that the folder alone gives
 
 atc_status atc_import_probe(atc_import_job *job, atc_stem_file *file);
+
+// The loop that the music opens with, or null if there is none.
+const atc_import_section *atc_import_opening(const atc_import *result);
 
 // The layer with this id, which is added if it is new.
 int32_t atc_import_layer_of(atc_import_job *job, const char *id);

@@ -1,6 +1,7 @@
 #include "import/length.h"
 
 #include "formats/words.h"
+#include "import/decay.h"
 
 #include <math.h>
 
@@ -229,7 +230,28 @@ static bool some_stem_ends_at(const section_ruler *ruler, int32_t bars) {
     return false;
 }
 
-static void use_file_length(const section_ruler *ruler) {
+// Composers bounce a bar or two more to catch the reverb. Takes those off if nothing plays in them.
+static atc_status drop_ringing_bars(const section_ruler *ruler) {
+    const atc_import_section *section = ruler->section;
+    const int32_t bars = section->bars;
+    const int32_t rounder[] = {bars / 8 * 8, bars / 4 * 4, bars / 2 * 2,
+                               section->role != ATC_ROLE_LOOP && bars == 2};
+    for (size_t i = 0; section->role != ATC_ROLE_ENDING && i < ATC_COUNT(rounder); i++) {
+        bool dies = false;
+        if (rounder[i] > 0 && rounder[i] < bars && (i == 0 || rounder[i] != rounder[i - 1])) {
+            ATC_TRY(atc_import_dies_away(
+                ruler->job, section, section->pickup_seconds + seconds_of_bars(ruler, rounder[i]),
+                section->pickup_seconds + ruler->longest, &dies));
+        }
+        if (dies) {
+            set_bars(ruler, rounder[i], ATC_FROM_DECAY);
+            break;
+        }
+    }
+    return ATC_OK;
+}
+
+static atc_status use_file_length(const section_ruler *ruler) {
     atc_import_section *section = ruler->section;
     int32_t bars =
         section->role == ATC_ROLE_STINGER ? 0 : bars_within(ruler, ruler->longest + ruler->slack);
@@ -239,6 +261,10 @@ static void use_file_length(const section_ruler *ruler) {
         bars--;
     }
     set_bars(ruler, bars, ATC_FROM_LENGTH);
+    if (section->stems[0].tail_path == NULL) {
+        ATC_TRY(drop_ringing_bars(ruler));
+    }
+    bars = section->bars;
     atc_reporter *reporter = atc_job_about(ruler->job, section->stems[0].path);
     if (bars == 0) {
         section->seconds = ruler->longest;
@@ -247,15 +273,18 @@ static void use_file_length(const section_ruler *ruler) {
                                "section \"%s\" lasts %.3f s, which is less than a bar", section->id,
                                ruler->longest);
         }
-    } else if (bars > 1 && bars % 4 == 1 && section->role == ATC_ROLE_LOOP &&
+    } else if (bars > 1 && bars % 2 == 1 && section->role == ATC_ROLE_LOOP &&
                ruler->longest > section->seconds + ruler->slack) {
         atc_report_warning(
             reporter, "long-tail",
-            atc_job_format(ruler->job, "say which with _L%dM or _L%dM in the name", bars, bars - 1),
+            atc_job_format(ruler->job,
+                           "check the tempo, and say which with _L%dM or _L%dM in the name", bars,
+                           bars - 1),
             "section \"%s\" is taken as %d bars and a tail, but may be %d bars and "
             "a longer tail",
             section->id, bars, bars - 1);
     }
+    return ATC_OK;
 }
 
 // Each source in turn, until one gives a length.
@@ -295,7 +324,7 @@ static atc_status find_length(const section_ruler *ruler, double quarters) {
     if (loop.file != NULL) {
         use_loop(ruler, loop);
     } else if (section->seconds == 0) {
-        use_file_length(ruler);
+        ATC_TRY(use_file_length(ruler));
     }
     return ATC_OK;
 }
@@ -322,6 +351,13 @@ static void fit_stem(const section_ruler *ruler, atc_import_stem *stem) {
     for (int32_t i = 0; stem->tail_path != NULL && i < ruler->job->file_count; i++) {
         const atc_stem_file *file = &ruler->job->files[i];
         if (file->path == stem->tail_path) {
+            if ((double)file->frames / file->sample_rate > section->seconds) {
+                atc_report_warning(
+                    atc_job_about(ruler->job, file->path), "long-tail",
+                    "if it holds the music too, end its name in _with_tail",
+                    "it is taken as the tail of \"%s\", but is longer than the section",
+                    stem->path);
+            }
             stem->fit = stem->fit == ATC_FIT_SHORT ? stem->fit : ATC_FIT_TAIL;
             section->tail_seconds =
                 fmax(section->tail_seconds, (double)file->frames / file->sample_rate);

@@ -36,7 +36,8 @@ static char *lower_case(atc_import_job *job, const char *text) {
 
 // The length of the separator that the text starts with, or 0.
 static size_t separator_at(const char *text) {
-    static const char *const wide[] = {"\u2013", "\u2014", "\u3000", "\u00A0"};
+    static const char *const wide[] = {"\u2013", "\u2014", "\u3000", "\u00A0",
+                                       "\uFF08", "\uFF09", "\uFF3F"};
     for (size_t i = 0; i < ATC_COUNT(wide); i++) {
         if (strncmp(text, wide[i], strlen(wide[i])) == 0) {
             return strlen(wide[i]);
@@ -135,6 +136,7 @@ typedef enum tag_kind {
     TAG_PICKUP_BARS,
     TAG_PICKUP_BEATS,
     TAG_TAIL,
+    TAG_WITH_TAIL,
     TAG_REVISION,
     TAG_TAKE,
     TAG_ALTERNATIVE,
@@ -146,19 +148,49 @@ static const struct {
     const char *pattern;
     tag_kind kind;
 } tags[] = {
-    {"% bpm #-#", TAG_TEMPO},   {"% bpm", TAG_TEMPO},      {"bpm %", TAG_TEMPO},
+    {"% bpm #-#", TAG_TEMPO},
+    {"% bpm", TAG_TEMPO},
+    {"bpm %", TAG_TEMPO},
     {"#-#-#-#", TAG_NOISE}, // a time stamp
-    {"#-#-#", TAG_NOISE},       {"#-#", TAG_METER},        {"#:#", TAG_METER},
-    {"l#m", TAG_BARS},          {"# bars", TAG_BARS},      {"# bar", TAG_BARS},
-    {"l#b", TAG_BEATS},         {"p%m", TAG_PICKUP_BARS},  {"p%b", TAG_PICKUP_BEATS},
-    {"rt % s", TAG_TAIL},       {"rt %", TAG_TAIL},        {"v#.#", TAG_REVISION},
-    {"v#", TAG_REVISION},       {"ver #", TAG_REVISION},   {"version #", TAG_REVISION},
-    {"rev #", TAG_REVISION},    {"take #", TAG_TAKE},      {"tk#", TAG_TAKE},
-    {"var #", TAG_TAKE},        {"variation #", TAG_TAKE}, {"rr#", TAG_TAKE},
-    {"alt #", TAG_ALTERNATIVE}, {"alt", TAG_ALTERNATIVE},  {"intensity #", TAG_MIX},
-    {"int#", TAG_MIX},          {"% khz", TAG_NOISE},      {"44.1k", TAG_NOISE},
-    {"44k", TAG_NOISE},         {"48k", TAG_NOISE},        {"96k", TAG_NOISE},
-    {"16 bit", TAG_NOISE},      {"24 bit", TAG_NOISE},     {"32 bit", TAG_NOISE},
+    {"#-#-#", TAG_NOISE},
+    {"#-#", TAG_METER},
+    {"#:#", TAG_METER},
+    {"tempo %", TAG_TEMPO},
+    {"% bar pickup", TAG_PICKUP_BARS},
+    {"% beat pickup", TAG_PICKUP_BEATS},
+    {"with tail", TAG_WITH_TAIL},
+    {"w tail", TAG_WITH_TAIL},
+    {"no tail", TAG_NOISE},
+    {"l#m", TAG_BARS},
+    {"# bars", TAG_BARS},
+    {"# bar", TAG_BARS},
+    {"l#b", TAG_BEATS},
+    {"p%m", TAG_PICKUP_BARS},
+    {"p%b", TAG_PICKUP_BEATS},
+    {"rt % s", TAG_TAIL},
+    {"rt %", TAG_TAIL},
+    {"v#.#", TAG_REVISION},
+    {"v#", TAG_REVISION},
+    {"ver #", TAG_REVISION},
+    {"version #", TAG_REVISION},
+    {"rev #", TAG_REVISION},
+    {"take #", TAG_TAKE},
+    {"tk#", TAG_TAKE},
+    {"var #", TAG_TAKE},
+    {"variation #", TAG_TAKE},
+    {"rr#", TAG_TAKE},
+    {"alt #", TAG_ALTERNATIVE},
+    {"alt", TAG_ALTERNATIVE},
+    {"intensity #", TAG_MIX},
+    {"int#", TAG_MIX},
+    {"% khz", TAG_NOISE},
+    {"44.1k", TAG_NOISE},
+    {"44k", TAG_NOISE},
+    {"48k", TAG_NOISE},
+    {"96k", TAG_NOISE},
+    {"16 bit", TAG_NOISE},
+    {"24 bit", TAG_NOISE},
+    {"32 bit", TAG_NOISE},
     {"bip", TAG_NOISE},
 };
 
@@ -197,6 +229,9 @@ static bool apply_tag(tag_kind kind, const char *text, const double *numbers, at
         name->tail_seconds = numbers[0];
         name->has_tail_seconds = true;
         break;
+    case TAG_WITH_TAIL:
+        name->with_tail = true;
+        break;
     case TAG_REVISION:
         name->revision = numbers[0] + numbers[1] / 1000;
         break;
@@ -227,9 +262,59 @@ static size_t read_tag(const char *text, atc_stem_name *name) {
     return 0;
 }
 
+// "20240314" and "240115_1432".
+static size_t stamp_length(const char *text) {
+    const size_t date = strspn(text, DIGITS);
+    match found;
+    if (date < 6 || !matches(text + date, "", &found)) {
+        return 0;
+    }
+    const bool timed = matches(text + date, "-#", &found) && (found.end == 5 || found.end == 7);
+    return date + (timed ? found.end : 0);
+}
+
+// "F#", "Bb", "Cm" and "Eb major"; but not "B", which is a section, or "FM".
+static size_t key_length(const char *text, const char *lower) {
+    static const char *const signs[] = {"#", "b", "\u266F", "\u266D", " sharp", " flat"};
+    static const char *const modes[] = {" minor", " major", " min", " maj"};
+    if (*lower < 'a' || *lower > 'g') {
+        return 0;
+    }
+    size_t at = 1;
+    for (size_t i = 0; at == 1 && i < ATC_COUNT(signs); i++) {
+        at += strncmp(lower + 1, signs[i], strlen(signs[i])) == 0 ? strlen(signs[i]) : 0;
+    }
+    match found;
+    for (size_t i = 0; i < ATC_COUNT(modes); i++) {
+        if (matches(lower + at, modes[i], &found)) {
+            return at + found.end;
+        }
+    }
+    at += text[at] == 'm';
+    const bool spelt =
+        at > 1 && !is_lower(*text) && text[1] != 'B' && matches(lower + at, "", &found);
+    return spelt && !matches(lower, "ab", &found) ? at : 0;
+}
+
+// The length of what the text starts with, if that is no word of the name; or 0.
+static size_t read_remark(const char *text, const char *lower, atc_gap gap, atc_stem_name *name) {
+    size_t length = stamp_length(lower);
+    length = length > 0 ? length : read_tag(lower, name);
+    // A stinger may come in several keys.
+    return length > 0 || gap == ATC_GAP_FOLDER || name->stinger ? length : key_length(text, lower);
+}
+
+static size_t arrow_length(const char *text) {
+    return *text == '>' ? 1 : (strncmp(text, "\u2192", 3) == 0 ? 3 : 0);
+}
+
 static size_t word_length(const char *text) {
+    if (arrow_length(text) > 0) {
+        return arrow_length(text);
+    }
     size_t length = 1;
-    while (text[length] != '\0' && separator_at(text + length) == 0 &&
+    while (text[length] != '\0' && arrow_length(text + length) == 0 &&
+           separator_at(text + length) == 0 &&
            !(is_lower(text[length - 1]) && text[length] >= 'A' && text[length] <= 'Z')) {
         length++;
     }
@@ -239,22 +324,23 @@ static size_t word_length(const char *text) {
 // Whether the word only says what kind of file this is, or where it is kept. `rest` follows it.
 static bool read_keyword(const atc_name_word *word, const char *rest, atc_stem_name *name) {
     const bool whole_folder = word->gap == ATC_GAP_FOLDER && *rest == '/';
-    const bool last = rest[strspn(rest, DIGITS " )")] == '\0';
+    const bool last = rest[strspn(rest, DIGITS " ()")] == '\0';
     if (atc_is_among(word->key,
                      "stinger stingers sting stings stg jingle jingles oneshot oneshots")) {
         name->stinger = true;
-    } else if (atc_is_among(word->key, "transition transitions trans")) {
+    } else if (atc_is_among(word->key, "transition transitions trans tr")) {
         name->transition = true;
     } else if (atc_is_among(word->key, "tail tails") && (last || whole_folder)) {
         name->tail = true;
-    } else if (strcmp(word->key, "copy") == 0 && last) {
+    } else if (strcmp(word->key, "copy") == 0 && (last || strncmp(rest, " of ", 4) == 0)) {
         name->copy = true;
     } else if (whole_folder) {
-        return atc_is_among(word->key,
-                            "stems audio wav wavs ogg flac mp3 aiff bounces bounce "
-                            "exports export renders render loops sections layers music midi");
+        return atc_is_container_word(word->key);
     } else {
-        return strcmp(word->key, "stems") == 0 || (strcmp(word->key, "stem") == 0 && *rest == '\0');
+        // "Stem 1" and "Stem A" are names.
+        const char *next = rest + strspn(rest, " _-)]");
+        const bool numbered = is_digit(*next) || (is_lower(next[0]) && !is_lower(next[1]));
+        return strcmp(word->key, "stems") == 0 || (strcmp(word->key, "stem") == 0 && !numbered);
     }
     return true;
 }
@@ -288,12 +374,13 @@ atc_stem_name atc_stem_name_read(atc_import_job *job, const char *path) {
         if (lower[at] == '\0') {
             break;
         }
-        size_t length = read_tag(lower + at, &name);
+        size_t length = read_remark(path + at, lower + at, pending, &name);
         if (length == 0) {
             length = word_length(path + at);
             atc_name_word word = {atc_job_copy(job, path + at, length),
                                   atc_job_copy(job, lower + at, length),
                                   first ? ATC_GAP_FOLDER : own};
+            word.key = arrow_length(word.key) > 0 ? "to" : word.key;
             const char *rest = lower + at + length;
             if (!read_keyword(&word, rest, &name) && !is_track_number(&word, rest)) {
                 word.gap = pending == ATC_GAP_NONE ? ATC_GAP_CAPITAL : pending;

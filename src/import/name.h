@@ -41,7 +41,7 @@ typedef struct atc_stem_name {
     bool has_tail_seconds;
     double revision; // major + minor / 1000
     int32_t take, mix;
-    bool stinger, transition, tail, copy;
+    bool stinger, transition, tail, with_tail, copy;
 } atc_stem_name;
 
 // `path` is UTF-8 and has no extension.

@@ -126,6 +126,9 @@ static atc_status add_entry(folder_walk *walk, folder parent, const char *name) 
         path = atc_job_format(job, "%s/", path);
         if (atc_is_among(atc_name_key(job, name), "old backup backups archive unused trash")) {
             atc_job_skip(job, path, "a folder of old files", NULL);
+        } else if (atc_is_among(atc_name_key(job, name), "samples freezefiles sfx soundeffects") ||
+                   strstr(path, ".logicx/") != NULL) {
+            atc_job_skip(job, path, "a folder of other sounds", NULL);
         } else if (parent.depth == MAX_DEPTH) {
             atc_job_skip(job, path, "too many folders deep", NULL);
         } else {

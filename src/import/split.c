@@ -8,10 +8,6 @@ static atc_phrase rest_of(atc_phrase phrase, int32_t first) {
     return atc_phrase_part(phrase, first, phrase.count);
 }
 
-static bool is_special(const atc_stem_file *file) {
-    return file->name.stinger || file->name.transition;
-}
-
 // The firmest gap between its words.
 static atc_gap firmest_gap(atc_phrase phrase) {
     atc_gap gap = ATC_GAP_NONE;
@@ -30,22 +26,14 @@ static bool ends_field(atc_phrase phrase, int32_t at) {
     return gap >= ATC_GAP_UNDERSCORE || (gap > ATC_GAP_NONE && gap == firmest_gap(phrase));
 }
 
-static atc_phrase last_field(atc_phrase phrase) {
-    int32_t first = atc_max32(phrase.count - 1, 0);
-    while (!ends_field(phrase, first)) {
-        first--;
-    }
-    return rest_of(phrase, first);
-}
-
 static bool all_end_field(const atc_import_job *job, int32_t at) {
     bool goes_on = false;
     for (int32_t i = 0; i < job->file_count; i++) {
         const atc_stem_file *file = &job->files[i];
-        if (!is_special(file) && !ends_field(file->name.phrase, at)) {
+        if (!atc_is_special(file) && !ends_field(file->name.phrase, at)) {
             return false;
         }
-        goes_on |= !is_special(file) && file->name.phrase.count > at;
+        goes_on |= !atc_is_special(file) && file->name.phrase.count > at;
     }
     return goes_on;
 }
@@ -55,7 +43,7 @@ static atc_phrase find_title(const atc_import_job *job) {
     atc_phrase title = {job->files[0].name.phrase.words, -1};
     for (int32_t i = 0; i < job->file_count; i++) {
         const atc_phrase phrase = job->files[i].name.phrase;
-        if (!is_special(&job->files[i])) {
+        if (!atc_is_special(&job->files[i])) {
             title = title.count < 0 ? phrase
                                     : atc_phrase_part(title, 0, atc_phrase_common(title, phrase));
         }
@@ -83,12 +71,31 @@ static bool cut_recurs(const atc_import_job *job, const atc_phrase *names, atc_p
     const atc_phrase tail = rest_of(name, cut);
     for (int32_t i = 0; i < job->file_count; i++) {
         const atc_phrase other = names[i];
-        if (is_special(&job->files[i]) || atc_phrase_equal(other, name)) {
+        if (atc_is_special(&job->files[i]) || atc_phrase_equal(other, name)) {
             continue;
         }
         if ((other.count > cut && atc_phrase_common(other, name) == cut) ||
             (other.count > tail.count &&
              atc_phrase_equal(rest_of(other, other.count - tail.count), tail))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether the words from `cut` on also end another name, as "Harp" does in "Key West_Harp" and
+// "Lake_Harp", and those before it are no instrument's, as they are in "Drums_Reverb".
+static bool is_layer_elsewhere(const atc_import_job *job, const atc_phrase *names, atc_phrase name,
+                               int32_t cut) {
+    const char *before = name.words[cut - 1].key;
+    if (atc_instrument_rank(before) >= 0 || atc_is_number(before) ||
+        name.words[cut].gap < ATC_GAP_UNDERSCORE) {
+        return false;
+    }
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const int32_t own = names[i].count - (name.count - cut);
+        if (own > 0 && !atc_starts_with_instrument(names[i]) &&
+            atc_phrase_equal(rest_of(names[i], own), rest_of(name, cut))) {
             return true;
         }
     }
@@ -110,7 +117,7 @@ static int32_t find_cut(const atc_import_job *job, const atc_phrase *names, int3
         if (firmest != ATC_GAP_FOLDER &&
             (atc_starts_with_instrument(tail) || atc_names_full_mix(tail))) {
             const bool leads = atc_starts_with_instrument(name) || atc_names_full_mix(name);
-            return leads ? 0 : i;
+            return leads && !is_layer_elsewhere(job, names, name, i) ? 0 : i;
         }
         last = i;
     }
@@ -121,7 +128,7 @@ static int32_t find_cut(const atc_import_job *job, const atc_phrase *names, int3
         strlen(name.words[last].key) > 2) {
         return last; // Drums_Combat
     }
-    const bool plausible = !is_special(file) && file->name.mix == 0 &&
+    const bool plausible = !atc_is_special(file) && file->name.mix == 0 &&
                            !atc_starts_with_instrument(name) &&
                            !atc_is_section_word(name.words[last].key) &&
                            ends_field(file->name.phrase, title_words + last);
@@ -162,7 +169,7 @@ static void join_stray_words(atc_import_job *job, atc_stem_file *file) {
         keep = common < file->section.count ? common : keep;
     }
     const atc_name_word *next = &file->section.words[keep];
-    if (keep > 0 && !is_special(file) && file->name.mix == 0 && next->gap > ATC_GAP_NONE &&
+    if (keep > 0 && !atc_is_special(file) && file->name.mix == 0 && next->gap > ATC_GAP_NONE &&
         !atc_is_section_word(next->key) &&
         file->layer.words == file->section.words + file->section.count) {
         file->layer = (atc_phrase){next, file->section.count - keep + file->layer.count};
@@ -204,41 +211,54 @@ static void drop_track_numbers(atc_import_job *job) {
 
 // Combat/Theme_Drums and Explore/Theme_Bass have their title in the layer.
 static void drop_title_from_layers(atc_import_job *job) {
-    const atc_name_word *title = NULL;
+    atc_phrase title = {job->files[0].name.phrase.words, -1};
+    int32_t longest = 0;
     for (int32_t i = 0; i < job->file_count; i++) {
         const atc_phrase layer = job->files[i].layer;
-        if (layer.count == 0 || is_special(&job->files[i])) {
+        if (layer.count == 0 || atc_is_special(&job->files[i])) {
             continue;
         }
-        if (layer.count < 2 || layer.words[0].gap != ATC_GAP_FOLDER ||
-            layer.words[1].gap == ATC_GAP_NONE || atc_starts_with_instrument(layer) ||
-            (title != NULL && strcmp(title->key, layer.words[0].key) != 0)) {
+        if (layer.words[0].gap != ATC_GAP_FOLDER || atc_starts_with_instrument(layer)) {
             return;
         }
-        title = layer.words;
+        title = title.count < 0 ? layer : title;
+        title.count = atc_phrase_common(title, layer);
+        for (int32_t at = 1; at <= title.count && at < layer.count; at++) {
+            if (atc_starts_with_instrument(rest_of(layer, at))) {
+                title.count = at;
+            } else if (at == title.count && layer.words[at].gap == ATC_GAP_NONE) {
+                title.count--;
+            }
+        }
+        longest = atc_max32(longest, layer.count);
     }
-    for (int32_t i = 0; title != NULL && i < job->file_count; i++) {
+    for (int32_t i = 0; title.count > 0 && title.count < longest && i < job->file_count; i++) {
         atc_phrase *layer = &job->files[i].layer;
-        *layer = rest_of(*layer, atc_phrase_common(*layer, (atc_phrase){title, 1}));
+        *layer = rest_of(*layer, atc_phrase_common(*layer, title));
     }
 }
 
 static bool has_single_name(const atc_stem_file *file) {
-    return !is_special(file) && (file->section.count == 0) != (file->layer.count == 0);
+    return !atc_is_special(file) && (file->section.count == 0) != (file->layer.count == 0);
 }
 
 static atc_phrase single_name(const atc_stem_file *file) {
     return file->section.count > 0 ? file->section : file->layer;
 }
 
-static bool looks_like_section(const atc_stem_file *file) {
-    const atc_phrase name = single_name(file);
+static bool has_section_word(atc_phrase name) {
     for (int32_t i = 0; i < name.count; i++) {
         if (atc_is_section_word(name.words[i].key)) {
             return true;
         }
     }
-    return file->name.mix > 0 || atc_is_number(name.words[name.count - 1].key);
+    return false;
+}
+
+static bool looks_like_section(const atc_stem_file *file) {
+    const atc_phrase name = single_name(file);
+    return has_section_word(name) || file->name.mix > 0 ||
+           atc_is_number(name.words[name.count - 1].key);
 }
 
 // What the files with a single name say about themselves.
@@ -297,41 +317,51 @@ static void settle(atc_stem_file *file, atc_import_reading reading, atc_phrase t
         file->section = atc_phrase_part(name, 0, layer ? 0 : name.count);
         file->layer = rest_of(name, file->section.count);
     }
-    if (file->section.count == 0 && !is_special(file) && !has_sections) {
+    if (file->section.count == 0 && !atc_is_special(file) && !has_sections) {
         file->section = title;
     }
 }
 
-// Music libraries put "Red Main" and "Red Cut 30" beside "Red Intensity 1".
-static bool is_linear_edit(const atc_import_job *job, const atc_stem_file *file) {
-    const atc_phrase name = file->name.phrase;
-    for (int32_t i = 0; file->name.mix == 0 && i < job->file_count; i++) {
-        const atc_stem_name *other = &job->files[i].name;
-        const int32_t count = other->phrase.count;
-        if (other->mix > 0 && name.count > count &&
-            atc_phrase_common(name, other->phrase) == count &&
-            (strcmp(name.words[count].key, "cut") == 0 ||
-             (strcmp(name.words[count].key, "main") == 0 && name.count == count + 1))) {
-            return true;
+// Whether these are the tracks of one bounce, some with names that are no instrument's: no section
+// and no layer comes twice, and no word speaks of a section.
+static bool is_one_cue(const atc_import_job *job, const atc_phrase *names) {
+    bool has_instrument = job->options.reading == ATC_IMPORT_AS_LAYERS;
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_stem_file *file = &job->files[i];
+        if (atc_is_special(file)) {
+            continue;
+        }
+        if (file->name.mix > 0 || firmest_gap(names[i]) == ATC_GAP_FOLDER ||
+            (has_section_word(file->section) && !atc_starts_with_instrument(file->section))) {
+            return false;
+        }
+        has_instrument |= atc_starts_with_instrument(names[i]);
+        for (int32_t j = 0; j < i && file->section.count > 0 && file->layer.count > 0; j++) {
+            const atc_stem_file *other = &job->files[j];
+            if (!atc_is_special(other) && other->section.count > 0 && other->layer.count > 0 &&
+                atc_phrase_equal(other->section, file->section) !=
+                    atc_phrase_equal(other->layer, file->layer)) {
+                return false;
+            }
         }
     }
-    return false;
+    return has_instrument && job->options.reading != ATC_IMPORT_AS_SECTIONS;
 }
 
-static void drop_linear_edits(atc_import_job *job) {
-    int32_t kept = 0;
-    for (int32_t i = 0; i < job->file_count; i++) {
-        if (is_linear_edit(job, &job->files[i])) {
-            atc_job_skip(job, job->files[i].path, "a full mix of the stems beside it", NULL);
-        } else {
-            job->files[kept++] = job->files[i];
-        }
+// The last field of the title, as the whole name parts its fields.
+static atc_phrase name_of_title(const atc_import_job *job, atc_phrase title) {
+    atc_phrase whole = title;
+    for (int32_t i = 0; i < job->file_count && whole.count == title.count; i++) {
+        whole = atc_is_special(&job->files[i]) ? whole : job->files[i].name.phrase;
     }
-    job->file_count = kept;
+    int32_t first = title.count - 1;
+    while (!ends_field(whole, first)) {
+        first--;
+    }
+    return rest_of(title, first);
 }
 
 atc_status atc_import_split(atc_import_job *job) {
-    drop_linear_edits(job);
     const atc_phrase title = find_title(job);
     atc_phrase *names = atc_job_allocate(job, (size_t)job->file_count, sizeof *names);
     for (int32_t i = 0; i < job->file_count; i++) {
@@ -345,7 +375,11 @@ atc_status atc_import_split(atc_import_job *job) {
     for (int32_t i = 0; i < job->file_count; i++) {
         cut_name(&job->files[i], names[i], find_cut(job, names, i));
     }
+    const bool one_cue = is_one_cue(job, names);
     for (int32_t i = 0; i < job->file_count; i++) {
+        if (one_cue && !atc_is_special(&job->files[i])) {
+            cut_name(&job->files[i], names[i], 0);
+        }
         join_stray_words(job, &job->files[i]);
     }
     drop_track_numbers(job);
@@ -354,14 +388,14 @@ atc_status atc_import_split(atc_import_job *job) {
     bool has_sections = false;
     for (int32_t i = 0; i < job->file_count; i++) {
         const atc_stem_file *file = &job->files[i];
-        has_sections |= !is_special(file) && file->section.count > 0 && file->layer.count > 0;
+        has_sections |= !atc_is_special(file) && file->section.count > 0 && file->layer.count > 0;
     }
-    atc_import_reading reading = job->options.reading;
+    atc_import_reading reading = one_cue ? ATC_IMPORT_AS_LAYERS : job->options.reading;
     if (reading == ATC_IMPORT_GUESS && !has_sections) {
         ATC_TRY(read_single_names(job, &reading));
     }
     static const atc_name_word fallback = {"Main", "main", ATC_GAP_FOLDER};
-    atc_phrase own = title.count > 0 ? last_field(title) : job->folder_name.phrase;
+    atc_phrase own = title.count > 0 ? name_of_title(job, title) : job->folder_name.phrase;
     own = own.count > 0 ? own : (atc_phrase){&fallback, 1};
     for (int32_t i = 0; i < job->file_count; i++) {
         settle(&job->files[i], reading, own, has_sections);

@@ -12,12 +12,15 @@ static const char *const instruments[] = {
     "bass sub cello celli contrabass 808",
     "arp arpeggio ostinato pulse synth guitar gtr harp pluck bell mallet marimba vibe celesta "
     "viola woodwind wind ww clarinet bassoon orchestra orch layer stem track audio inst "
-    "instrument fx sfx reverb delay pizz",
+    "instrument insert lyr fx sfx reverb delay pizz",
     "melody mel lead solo counter countermelody violin vln flute oboe sax brass horn trumpet "
     "trombone tuba choir vocal vox voice",
     "drum drm perc percussion rhythm beat kit kick snare hat hihat tom cymbal shaker taiko "
     "timpani timp clap",
 };
+
+static const char places[] =
+    "town village city forest cave dungeon castle field tower camp temple room hall lake valley";
 
 bool atc_is_among(const char *word, const char *list) {
     const size_t length = strlen(word);
@@ -75,24 +78,38 @@ bool atc_starts_with_instrument(atc_phrase phrase) {
                                                  "french double backing soft hard extra")) {
         first++;
     }
+    // "Bell Tower" is a place.
+    if (first + 1 < phrase.count && phrase.words[first + 1].gap <= ATC_GAP_SPACE &&
+        is_form_of(phrase.words[first + 1].key, places)) {
+        return false;
+    }
     return first < phrase.count && atc_instrument_rank(phrase.words[first].key) >= 0;
 }
 
 bool atc_is_section_word(const char *word) {
     const bool lettered =
         word[0] >= 'a' && word[0] <= 'z' && (word[1] == '\0' || atc_is_number(word + 1));
-    return lettered ||
+    return lettered || is_form_of(word, places) || atc_is_stage_word(word) ||
            is_form_of(word, "intro outro ending end coda loop verse chorus bridge break breakdown "
-                            "build drop part section phase level stage explore exploration combat "
+                            "build drop part section explore exploration combat "
                             "battle fight boss calm tension tense stealth chase danger action "
-                            "idle menu title town village forest cave dungeon castle field "
-                            "victory defeat win lose credit day night");
+                            "idle menu title victory defeat win lose credit day night");
+}
+
+bool atc_is_stage_word(const char *word) {
+    return is_form_of(word, "level lvl stage phase world area zone act chapter");
+}
+
+bool atc_is_container_word(const char *word) {
+    return is_form_of(word, "stem audio file wav ogg flac aiff bounce export render loop section "
+                            "layer music midi full mix mixes mixdown master preview final") ||
+           strcmp(word, "mp3") == 0;
 }
 
 bool atc_names_full_mix(atc_phrase phrase) {
     for (int32_t i = 0; i < phrase.count; i++) {
         if (!atc_is_among(phrase.words[i].key, "full mix fullmix mixdown master mastered stereo "
-                                               "out output preview reference ref")) {
+                                               "out output current preview reference ref")) {
             return false;
         }
     }

@@ -21,6 +21,12 @@ bool atc_starts_with_instrument(atc_phrase phrase);
 // "Verse", "Combat", "B", "A2".
 bool atc_is_section_word(const char *word);
 
+// "Level", "Phase": numbers after these tell places apart, where "Combat 2" follows "Combat 1".
+bool atc_is_stage_word(const char *word);
+
+// Of a folder that only says how its files are kept: "Stems", "WAV", "Previews".
+bool atc_is_container_word(const char *word);
+
 // "Full Mix", "Master", "Stereo Out".
 bool atc_names_full_mix(atc_phrase phrase);
 

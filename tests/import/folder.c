@@ -60,6 +60,16 @@ void add_smpl(const char *path, uint32_t first, uint32_t last) {
     add_chunk(path, "smpl", (uint32_t[15]){[3] = 60, [7] = 1, [11] = first, [12] = last}, 15);
 }
 
+void make_folder(const char *names) {
+    (void)begin_folder();
+    for (char name[256]; *names != '\0'; names += *names == '|') {
+        const size_t length = strcspn(names, "|");
+        (void)snprintf(name, sizeof name, "%.*s", (int)length, names);
+        (void)add_stem(name, STEM_BAR / 8, 0.25F);
+        names += length;
+    }
+}
+
 static atc_status import_folder(atc_import_options options) {
     atc_import_free(latest);
     assert_int_equal(import_host.live_allocations, 0);
@@ -68,6 +78,11 @@ static atc_status import_folder(atc_import_options options) {
     options.folder = in_folder("");
     options.manifest = in_folder("music.mmusic");
     return atc_import_folder(&options, &latest);
+}
+
+atc_import *try_import(atc_import_options options) {
+    (void)import_folder(options);
+    return latest;
 }
 
 atc_import *import_and_save(atc_import_options options) {

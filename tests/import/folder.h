@@ -18,13 +18,17 @@ const char *in_folder(const char *name);
 // A float WAV that holds `level` throughout. Returns its path.
 const char *add_stem(const char *name, int64_t frames, float level);
 
+// A new folder of files that last one bar at 960 BPM. Names are parted by `|`.
+void make_folder(const char *names);
+
 // Appends a chunk of little-endian words to a WAV file.
 void add_chunk(const char *path, const char *id, const uint32_t *words, size_t count);
 void add_smpl(const char *path, uint32_t first, uint32_t last);
 
-// Both use the folder, `music.mmusic` in it, and this host, which is reset first. A result
+// These use the folder, `music.mmusic` in it, and this host, which is reset first. A result
 // lives until the next import.
 extern test_host import_host;
+atc_import *try_import(atc_import_options options); // writes nothing; null on failure
 atc_import *import_and_save(atc_import_options options);
 const test_diagnostic *import_fails(atc_import_options options, const char *id);
 

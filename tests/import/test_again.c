@@ -199,6 +199,9 @@ TEST(a_broken_manifest_or_record_is_left_alone) {
     edit_manifest("\"loop\": true", "\"loop\": \"yes\"");
     (void)import_fails(UNAIDED, "wrong-type");
     import_first();
+    edit_manifest("\"tempo\": 120", "\"tempo\": \"120\"");
+    assert_contains(import_fails(UNAIDED, "no-tempo")->remedy, "without quotes");
+    import_first();
     replace_file("music.mimport", "{\"format\": 2}");
     (void)import_fails(UNAIDED, "bad-record");
 

@@ -9,17 +9,6 @@
 
 #define AT_120 ((atc_import_options){.tempo = 120})
 
-// Names are parted by `|`. Each file lasts one bar at 960 BPM.
-static void make_folder(const char *names) {
-    (void)begin_folder();
-    for (char name[256]; *names != '\0'; names += *names == '|') {
-        const size_t length = strcspn(names, "|");
-        (void)snprintf(name, sizeof name, "%.*s", (int)length, names);
-        (void)add_stem(name, STEM_BAR / 8, 0.25F);
-        names += length;
-    }
-}
-
 static const atc_import_options fast = {.tempo = 960};
 
 TEST(names_give_sections_and_layers) {
@@ -104,6 +93,8 @@ TEST(an_ambiguous_folder_names_the_cause) {
         {"01_Calm_Drums.wav|02_Calm_Drums.wav", "ambiguous-stems", "02_Calm_Drums.wav"},
         {"A_Lead.wav|A_Bass.wav|B_Lead.wav|AB_Bass.wav", "ambiguous-sharing", "\"b\" lacks"},
         {"A_Lead_L1M.wav|A_Bass_L2M.wav", "ambiguous-length", "A_Bass_L2M.wav"},
+        {"Drums.wav|Drums (1).wav", "ambiguous-stems", "Drums (1).wav"},
+        {"Drums_Dry.wav|Drums_Wet.wav", "ambiguous-stems", "Drums_Wet.wav"},
         {"Calm_Drums.L.wav|Calm_Drums.R.wav", "split-stereo", "stereo"},
         {"Calm_Fl\xFBte.wav", "bad-file-name", "UTF-8"},
         {"Stinger_Win.wav", "no-playable-section", "stingers"},
@@ -161,7 +152,22 @@ TEST(intensity_adds_layers_and_state_changes_section) {
     out = play_manifest("3 goto combat\n", 7 * STEM_BAR);
     assert_level(out, 3 * STEM_BAR - 1, 0.16);
     assert_level(out, 7 * STEM_BAR - 1, 0.08);
-    assert_exit(run_attacca("check", in_folder("music.mmusic")), 0);
+    assert_exit(run_attacca("check", in_folder("music.mmusic"), "--no-audio", "--strict"), 0);
+}
+
+TEST(a_familys_ending_is_its_way_out) {
+    (void)begin_folder();
+    (void)add_stem("Battle (Intro).wav", STEM_BAR, 0.1F);
+    (void)add_stem("Battle (Loop).wav", STEM_BAR, 0.2F);
+    (void)add_stem("Battle (End).wav", STEM_BAR, 0.3F);
+    (void)add_stem("Explore.wav", STEM_BAR, 0.4F);
+    (void)import_and_save(AT_120);
+    const float *out = play_manifest("1 set state Battle\n5 set state Explore\n", 6 * STEM_BAR);
+    static const double levels[] = {0.4, 0.1, 0.2, 0.3, 0.4, 0.4};
+    for (int64_t bar = 0; bar < 6; bar++) {
+        assert_level(out, bar * STEM_BAR + 8000, levels[bar]);
+    }
+    assert_exit(run_attacca("check", in_folder("music.mmusic"), "--no-audio", "--strict"), 0);
 }
 
 TEST(alternative_mixes_crossfade_and_never_add) {
@@ -274,6 +280,7 @@ int main(void) {
         cmocka_unit_test(clutter_is_passed_over_and_the_best_file_wins),
         cmocka_unit_test(an_ambiguous_folder_names_the_cause),
         cmocka_unit_test(intensity_adds_layers_and_state_changes_section),
+        cmocka_unit_test(a_familys_ending_is_its_way_out),
         cmocka_unit_test(alternative_mixes_crossfade_and_never_add),
         cmocka_unit_test(takes_alternate_and_tail_files_ring_on),
         cmocka_unit_test(a_real_composers_stems_import_and_play),

@@ -4,6 +4,7 @@
 #include "attacca/midi.h"
 #include "base/util.h"
 
+#include <math.h>
 #include <ogg/ogg.h>
 #include <sndfile.h>
 #include <stdio.h>
@@ -66,6 +67,37 @@ TEST(a_tail_longer_than_a_bar_is_found_or_queried) {
     assert_int_equal(section->bars, 4);
     assert_int_equal(section->length_source, ATC_FROM_NAME);
     assert_near(section->tail_seconds, 3, 0);
+}
+
+// Noise that is struck every second, last at `last` seconds, and falls 17 dB a second.
+static void add_ringing(const char *name, int64_t bars, double last) {
+    const int64_t frames = bars * STEM_BAR;
+    float *noise = make_noise(frames, 1, 0.5);
+    for (int64_t i = 0; i < 2 * frames; i++) {
+        const double now = (double)i / (2 * STEM_RATE);
+        noise[i] *= (float)exp(-2 * (now - fmin(floor(now), last)));
+    }
+    assert_int_equal(rename(write_wav("ringing.wav", noise, frames, STEM_RATE), in_folder(name)),
+                     0);
+    free(noise);
+}
+
+TEST(bars_in_which_the_sound_only_dies_away_are_tail) {
+    static const struct {
+        const char *name;
+        int32_t in_file, last_note, bars;
+    } cases[] = {{"Calm.wav", 9, 15, 8}, {"Calm.wav", 10, 15, 8}, {"Calm.wav", 7, 11, 6},
+                 {"Calm.wav", 9, 16, 9}, {"Calm.wav", 6, 11, 6},  {"Calm.wav", 6, 8, 6},
+                 {"Calm.wav", 8, 13, 8}, {"Calm.wav", 2, 1, 2},   {"Intro.wav", 2, 1, 1}};
+    for (size_t i = 0; i < ATC_COUNT(cases); i++) {
+        (void)begin_folder();
+        add_ringing(cases[i].name, cases[i].in_file, cases[i].last_note);
+        const atc_import_section *section = try_import(AT_120)->sections;
+        assert_int_equal(section->bars, cases[i].bars);
+        assert_int_equal(section->length_source == ATC_FROM_DECAY,
+                         cases[i].bars < cases[i].in_file);
+        assert_near(section->tail_seconds, 2 * (cases[i].in_file - cases[i].bars), 0);
+    }
 }
 
 TEST(a_name_gives_tempo_meter_length_and_pickup) {
@@ -304,8 +336,8 @@ TEST(midi_markers_cut_the_maps_into_sections) {
     assert_contains(manifest_text(),
                     "\"markers\": [{\"name\": \"Exit 1\", \"beat\": 6, \"exit\": true}]");
     const program_run run =
-        assert_exit(run_attacca("render", in_folder("music.mmusic"), "--seconds", "6", "-o",
-                                "/dev/null", "--events", "-"),
+        assert_exit(run_attacca("render", in_folder("music.mmusic"), "--start", "boss_fight",
+                                "--seconds", "6", "-o", "/dev/null", "--events", "-"),
                     0);
     assert_contains(run.out, "{\"frame\": 32000, \"type\": \"bar\", \"bar\": 2}");
     assert_contains(run.out, "{\"frame\": 34000, \"type\": \"marker\"");
@@ -317,6 +349,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stems_near_whole_bars_are_padded_exact_warned_or_tailed),
         cmocka_unit_test(a_tail_longer_than_a_bar_is_found_or_queried),
+        cmocka_unit_test(bars_in_which_the_sound_only_dies_away_are_tail),
         cmocka_unit_test(a_name_gives_tempo_meter_length_and_pickup),
         cmocka_unit_test(a_smpl_loop_includes_its_end_and_is_clamped),
         cmocka_unit_test(loop_tags_give_an_opening_that_plays_once),
