@@ -5,6 +5,7 @@ option(ATTACCA_RUNTIME_ONLY "Build only the libraries that need no others" OFF)
 option(ATTACCA_THREADS "Stream on a thread of the library's own" ON)
 option(ATTACCA_BUILD_PROGRAM "Build the program, the examples and the demo" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_BUILD_TESTS "Build the tests along with the program" ${PROJECT_IS_TOP_LEVEL})
+option(ATTACCA_EDITOR_PAGE "Bundle the editor's page into the program, which needs npm" ON)
 option(ATTACCA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_WERROR "Treat warnings as errors" OFF)
 option(ATTACCA_FUZZ "Build the libFuzzer targets too; see scripts/fuzz" OFF)
@@ -41,10 +42,12 @@ endif()
 
 if(ATTACCA_BUILD_PROGRAM AND NOT ATTACCA_RUNTIME_ONLY)
   attacca_require(STUDIO vorbisenc vorbis ogg libebur128)
-  attacca_require(PROGRAMS sdl2 rtmidi)
+  attacca_require(PROGRAMS sdl2 rtmidi libmicrohttpd)
   attacca_floor(studio ON files FOLDERS audiowrite explain effects import check packer song
     LINK PkgConfig::ATTACCA_STUDIO)
-  attacca_floor(programs ON studio FOLDERS cli device LINK PkgConfig::ATTACCA_PROGRAMS)
+  include(cmake/Editor.cmake)
+  attacca_floor(programs ON studio FOLDERS cli device editor
+    LINK attacca_embedded PkgConfig::ATTACCA_PROGRAMS)
   include(cmake/Programs.cmake)
 
   add_subdirectory(bench)

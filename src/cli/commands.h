@@ -5,6 +5,7 @@
 #include "cli/options.h"
 
 extern const atc_command atc_command_import;
+extern const atc_command atc_command_edit;
 extern const atc_command atc_command_play;
 extern const atc_command atc_command_render;
 extern const atc_command atc_command_info;

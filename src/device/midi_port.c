@@ -2,29 +2,16 @@
 
 #include "attacca/midi.h"
 #include "base/thread.h"
-#include "device/hush.h"
+#include "device/midi_system.h"
 #include "synth/channels.h"
 
-#include <rtmidi_c.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-#define CLIENT_NAME "Attacca"
-
 enum {
-    MOST_SYSTEMS = 8,
-    NAME_BYTES = 512,
     // After a longer stall the clock goes on from there, rather than send all that it missed.
     MOST_LATE_NANOSECONDS = 250000000,
     DRAIN_MICROSECONDS = 100000, // closing drops what a driver has not yet passed on
 };
-
-typedef struct port_address {
-    enum RtMidiApi system;
-    unsigned index;
-    int32_t number;
-    char name[NAME_BYTES];
-} port_address;
 
 typedef struct midi_port {
     RtMidiOutPtr out;
@@ -33,94 +20,8 @@ typedef struct midi_port {
     int64_t frame;
 } midi_port;
 
-// Null if the system is not there.
-static RtMidiOutPtr connect_to(enum RtMidiApi system) {
-    const int messages = atc_hush();
-    RtMidiOutPtr out = rtmidi_out_create(system, CLIENT_NAME);
-    atc_unhush(messages);
-    if (out != NULL && !out->ok) {
-        rtmidi_out_free(out);
-        return NULL;
-    }
-    return out;
-}
-
-static unsigned count_ports(RtMidiOutPtr out) {
-    const int messages = atc_hush();
-    const unsigned count = out == NULL ? 0 : rtmidi_get_port_count(out);
-    atc_unhush(messages);
-    return out != NULL && out->ok ? count : 0;
-}
-
-static int32_t visit_ports(void (*visit)(void *context, const port_address *port), void *context) {
-    enum RtMidiApi systems[MOST_SYSTEMS];
-    const int system_count = rtmidi_get_compiled_api(systems, MOST_SYSTEMS);
-    port_address port = {0};
-    for (int i = 0; i < system_count; i++) {
-        RtMidiOutPtr out = connect_to(systems[i]);
-        const unsigned count = count_ports(out);
-        port.system = systems[i];
-        for (port.index = 0; port.index < count; port.index++) {
-            if (rtmidi_get_port_name(out, port.index, port.name, &(int){NAME_BYTES}) > 0) {
-                port.number++;
-                visit(context, &port);
-            }
-        }
-        if (out != NULL) {
-            rtmidi_out_free(out);
-        }
-    }
-    return port.number;
-}
-
-typedef struct listing {
-    atc_port_visitor *visit;
-    void *context;
-} listing;
-
-static void list_port(void *context, const port_address *port) {
-    const listing *list = context;
-    list->visit(list->context, port->number, port->name);
-}
-
 int32_t atc_midi_port_list(atc_port_visitor *visit, void *context) {
-    return visit_ports(list_port, &(listing){visit, context});
-}
-
-typedef struct search {
-    const char *wanted;
-    port_address found;
-    bool exact;
-    int32_t partial_matches;
-} search;
-
-static void match_port(void *context, const port_address *port) {
-    search *self = context;
-    char number[16];
-    (void)snprintf(number, sizeof number, "%d", (int)port->number);
-    const bool numeric = self->wanted[strspn(self->wanted, "0123456789")] == '\0';
-    const bool exact = strcmp(numeric ? number : port->name, self->wanted) == 0;
-    if (!self->exact && (exact || (!numeric && strstr(port->name, self->wanted) != NULL))) {
-        self->found = *port;
-        self->exact = exact;
-        self->partial_matches++;
-    }
-}
-
-static atc_status find_port(const char *wanted, atc_reporter *reporter, port_address *port) {
-    search self = {.wanted = wanted};
-    if (visit_ports(match_port, &self) == 0) {
-        return ATC_FAIL(reporter, ATC_NOT_FOUND, "no-midi-ports",
-                        "connect a device, or start a synthesizer",
-                        "there are no MIDI output ports");
-    }
-    if (!self.exact && self.partial_matches != 1) {
-        return ATC_FAIL(reporter, ATC_UNKNOWN_NAME, "midi-port", "`attacca ports` lists them",
-                        "\"%s\" matches %s MIDI port", wanted,
-                        self.partial_matches == 0 ? "no" : "more than one");
-    }
-    *port = self.found;
-    return ATC_OK;
+    return atc_midi_list(ATC_MIDI_OUT, visit, context);
 }
 
 static void send_channel_message(midi_port *port, atc_message message) {
@@ -214,20 +115,10 @@ static atc_status make_instrument(RtMidiOutPtr out, int32_t sample_rate, atc_ins
 
 atc_status atc_midi_port_open(const char *wanted, int32_t sample_rate, atc_reporter *reporter,
                               atc_instrument **port) {
-    port_address address;
-    ATC_TRY(find_port(wanted, reporter, &address));
-    RtMidiOutPtr out = connect_to(address.system);
-    if (out != NULL) {
-        rtmidi_open_port(out, address.index, "out");
-    }
-    atc_status status = ATC_IO_ERROR;
-    if (out != NULL && out->ok) {
-        status = make_instrument(out, sample_rate, port);
-    } else {
-        atc_report_error(reporter, "midi-port", "close whatever else is using it",
-                         "cannot open the MIDI port \"%s\"", address.name);
-    }
-    if (status != ATC_OK && out != NULL) {
+    RtMidiPtr out = NULL;
+    ATC_TRY(atc_midi_open(ATC_MIDI_OUT, wanted, reporter, &out));
+    const atc_status status = make_instrument(out, sample_rate, port);
+    if (status != ATC_OK) {
         rtmidi_out_free(out);
     }
     return status;

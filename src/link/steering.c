@@ -3,7 +3,6 @@
 #include "formats/json_build.h"
 #include "formats/manifest_parts.h"
 #include "plan/music.h"
-#include "player/command.h"
 
 #include <json-c/json.h>
 #include <math.h>
@@ -48,7 +47,7 @@ atc_steer atc_steer_read(const atc_json *message) {
     return steer;
 }
 
-float atc_steer_decibels(const atc_steer *steer) {
+static float decibels_of(const atc_steer *steer) {
     if (!steer->on || steer->value == 0) {
         return ATC_SILENCE_DB;
     }
@@ -68,7 +67,7 @@ atc_status atc_steer_player(atc_player *player, const atc_steer *steer) {
     timing.quantum = steer->quantum;
     switch (steer->verb) {
     case ATC_VERB_PLAY:
-        return atc_player_play_from(player, steer->name, steer->entry);
+        return atc_player_play(player, steer->name);
     case ATC_VERB_STOP:
         return atc_player_stop_now(player);
     case ATC_VERB_PAUSE:
@@ -79,8 +78,7 @@ atc_status atc_steer_player(atc_player *player, const atc_steer *steer) {
         if (steer->label != NULL) {
             return atc_player_set_label(player, steer->name, steer->label);
         }
-        return (steer->at_once ? atc_player_set_now : atc_player_set)(player, steer->name,
-                                                                      steer->value);
+        return atc_player_set(player, steer->name, steer->value);
     case ATC_VERB_RESET:
         return reset_parameters(player);
     case ATC_VERB_GOTO:
@@ -88,7 +86,7 @@ atc_status atc_steer_player(atc_player *player, const atc_steer *steer) {
     case ATC_VERB_STINGER:
         return atc_player_stinger(player, steer->name, &timing);
     case ATC_VERB_LAYER:
-        return atc_player_set_layer(player, steer->name, atc_steer_decibels(steer), &timing);
+        return atc_player_set_layer(player, steer->name, decibels_of(steer), &timing);
     default:
         return ATC_UNSUPPORTED;
     }
@@ -108,10 +106,14 @@ static void describe_pending(json_object *now, const atc_overview *overview) {
                    overview->pending_seconds < 0 ? NAN : overview->pending_seconds);
 }
 
+const char *atc_state_word(atc_state state) {
+    static const char *const words[] = {"stopped", "playing", "paused", "ending"};
+    return words[state];
+}
+
 json_object *atc_describe_overview(const atc_overview *overview) {
-    static const char *const states[] = {"stopped", "playing", "paused", "ending"};
     json_object *now = json_object_new_object();
-    atc_put_text(now, "state", states[overview->state]);
+    atc_put_text(now, "state", atc_state_word(overview->state));
     atc_put_text(now, "section", unless_empty(overview->section));
     atc_put_number(now, "seconds", overview->seconds);
     atc_put_number(now, "bar", overview->bar);

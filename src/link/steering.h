@@ -25,9 +25,7 @@ typedef struct atc_steer {
     const char *label; // that a parameter is set to, or null for `value`
     float value;       // of a layer, its linear gain, or -1 if not given
     bool on;           // of a layer
-    bool at_once;      // a parameter does not seek
     atc_quantum quantum;
-    int64_t entry; // frames into the section that is played
 } atc_steer;
 
 // Reads a message with a "command". A fault stays in its document.
@@ -35,8 +33,7 @@ atc_steer atc_steer_read(const atc_json *message);
 
 atc_status atc_steer_player(atc_player *player, const atc_steer *steer);
 
-// A layer command as a level.
-float atc_steer_decibels(const atc_steer *steer);
+const char *atc_state_word(atc_state state);
 
 // An object with the fields of the editor's `now` event that any player has.
 struct json_object *atc_describe_overview(const atc_overview *overview);

@@ -197,6 +197,9 @@ static const action_type *find_action(atc_edit *edit) {
         return type;
     }
     edit->at = atc_edit_node(edit, path);
+    if (edit->song == NULL && atc_same_text(type->pattern, CLIP)) {
+        ATC_EDIT_REFUSE(edit, "unknown-place", "open a song", "only a song has clips");
+    }
     if (type->pattern != NULL && (edit->at.value == NULL || path[0] == '\0' ||
                                   atc_path_match(path, type->pattern) != strlen(path))) {
         ATC_EDIT_REFUSE(edit, "unknown-place", "name something that is in the song",
@@ -246,7 +249,7 @@ static atc_status run_one(atc_edit *edit) {
     }
     ATC_TRY(edit->action.document->status);
     ATC_TRY(edit->history->status);
-    if (edit->history->open.count > operations) {
+    if (edit->song != NULL && edit->history->open.count > operations) {
         const atc_reporter reporter = {.host = edit->history->host, .file = edit->song->path};
         const atc_song *song = NULL;
         ATC_TRY(atc_song_compile(edit->history->root, &reporter, true, &song));

@@ -9,7 +9,8 @@
 
 typedef struct atc_edit {
     atc_history *history;
-    const atc_song *song; // held; as it was before the action, and afterwards as it is then
+    // Held; as it was before the action, and afterwards as it is then. Null in another format.
+    const atc_song *song;
     atc_json action;
     atc_node at; // what the action names
     char label[64];

@@ -23,6 +23,34 @@ static void retarget_items(atc_edit *edit, const char *path, const char *field, 
     }
 }
 
+static void rename_key(atc_edit *edit, const atc_node *object, const char *from, const char *to) {
+    json_object *value = from == NULL ? NULL : atc_tree_field(object->value, from);
+    if (value != NULL && to != NULL) {
+        atc_history_set(edit->history, object, to, atc_tree_copy(value));
+    }
+    if (value != NULL) {
+        atc_history_unset(edit->history, object, from);
+    }
+}
+
+// In a manifest, layers are the keys of stems and tails, though not in a stinger.
+static void retarget_stems(atc_edit *edit, const char *from, const char *to) {
+    const atc_node sections = atc_edit_node(edit, "/adaptive/sections");
+    for (int32_t i = 0; i < atc_tree_count(sections.value); i++) {
+        const atc_node section = atc_node_item(&sections, i);
+        const atc_node stems = atc_node_field(&section, "stems");
+        const atc_node markers = atc_node_field(&section, "markers");
+        if (!atc_same_text(atc_tree_text(section.value, "kind"), "stinger")) {
+            rename_key(edit, &stems, from, to);
+        }
+        for (int32_t j = 0; j < atc_tree_count(markers.value); j++) {
+            const atc_node marker = atc_node_item(&markers, j);
+            const atc_node tails = atc_node_field(&marker, "tails");
+            rename_key(edit, &tails, from, to);
+        }
+    }
+}
+
 static void retarget_layer(atc_edit *edit, json_object *before, json_object *now) {
     json_object *layers = atc_edit_node(edit, "/adaptive/layers").value;
     const char *id = atc_tree_text(before, "id");
@@ -31,6 +59,9 @@ static void retarget_layer(atc_edit *edit, json_object *before, json_object *now
     for (size_t i = 0; i < ATC_COUNT(names); i++) {
         retarget_items(edit, "/tracks", "layer", names[i], atc_tree_text(now, "id"), false);
         retarget_items(edit, CURVES, "layer", names[i], atc_tree_text(now, "id"), true);
+        if (edit->song == NULL) {
+            retarget_stems(edit, names[i], atc_tree_text(now, "id"));
+        }
     }
 }
 

@@ -157,8 +157,8 @@ static bool differs(json_object *a, json_object *b, const char *field) {
 }
 
 void atc_section_changed(atc_edit *edit, const atc_node *item, json_object *before) {
-    if (before == NULL || differs(before, item->value, "start") ||
-        differs(before, item->value, "end")) {
+    if (edit->song != NULL && (before == NULL || differs(before, item->value, "start") ||
+                               differs(before, item->value, "end"))) {
         place_section(edit, item);
     }
     const char *id = atc_tree_text(item->value, "id");
