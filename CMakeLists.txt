@@ -29,7 +29,7 @@ attacca_floor(runtime_only ON runtime FOLDERS runtime_only)
 attacca_library(runtime FILE attacca-runtime FLOORS ground runtime runtime_only
   DESCRIPTION "Adaptive music for games: plays packs, and needs only the C library")
 
-attacca_floor(sequencing ON runtime FOLDERS sequence midi sampler synth)
+attacca_floor(sequencing ON runtime FOLDERS sequence midi sampler synth arrangement)
 attacca_library(sequencing FILE attacca-sequencing FLOORS ground runtime runtime_only sequencing
   DESCRIPTION "Adaptive music for games: the runtime, with arrangements, MIDI and instruments")
 

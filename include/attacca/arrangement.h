@@ -261,6 +261,10 @@ ATC_API atc_status atc_arrangement_pause(atc_arrangement *arrangement);
 ATC_API atc_status atc_arrangement_stop(atc_arrangement *arrangement);
 ATC_API atc_status atc_arrangement_stop_now(atc_arrangement *arrangement);
 
+// Makes the commands that follow apply on a frame, however the blocks fall, until it is called with
+// ATC_NOW. Commands keep their order, so each also waits for the timed ones before it.
+ATC_API atc_status atc_arrangement_at(atc_arrangement *arrangement, int64_t frame);
+
 // When a change lands, and how. Null means the next bar line, with no fade.
 typedef struct atc_change {
     uint32_t size;
@@ -295,8 +299,8 @@ ATC_API atc_status atc_arrangement_set_layer_gain(atc_arrangement *arrangement, 
 // 1 to 1,000 BPM from now on, in place of the tempo map and of any ramp under way.
 ATC_API atc_status atc_arrangement_set_tempo(atc_arrangement *arrangement, double bpm);
 
-// Follows other points, which count from quarter 0, from the present position on. Allocates, and
-// fails like atc_tempo_map_create.
+// Follows other points, which count from quarter 0, from the present position on. Allocates. It
+// takes up to ATC_PROJECT_MAX_TEMPO_POINTS, and otherwise fails like atc_tempo_map_create.
 ATC_API atc_status atc_arrangement_set_tempo_map(atc_arrangement *arrangement,
                                                  const atc_tempo_point *points, int32_t count);
 

@@ -105,6 +105,11 @@ ATC_API atc_status atc_sound_create(atc_mixer *mixer, const atc_sound_def *def, 
 // before, for as long as you hold the sound. Its clock runs only while the sound plays.
 ATC_API atc_status atc_sound_from_player(atc_mixer *mixer, atc_player *player, atc_sound **sound);
 
+// The same for an arrangement. The runtime-only library lacks this call.
+struct atc_arrangement;
+ATC_API atc_status atc_sound_from_arrangement(atc_mixer *mixer, struct atc_arrangement *arrangement,
+                                              atc_sound **sound);
+
 // Gives up your hold on the sound, which is freed once it no longer plays. Null is fine.
 ATC_API void atc_sound_close(atc_sound *sound);
 

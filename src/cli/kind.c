@@ -2,6 +2,7 @@
 
 #include "cli/midi_kind.h"
 #include "cli/music_kind.h"
+#include "cli/project_kind.h"
 #include "cli/song_kind.h"
 #include "formats/words.h"
 
@@ -31,6 +32,7 @@ static const atc_file_kind *const kinds[] = {
     &music_kind,
     &midi_kind,
     &atc_song_kind,
+    &atc_project_kind,
 };
 
 bool atc_has_suffix(const char *path, const char *suffix) {
@@ -39,6 +41,9 @@ bool atc_has_suffix(const char *path, const char *suffix) {
 }
 
 const atc_file_kind *atc_file_kind_of(const char *path) {
+    if (atc_has_suffix(path, ".mpack") && atc_is_project_pack(path)) {
+        return &atc_project_kind;
+    }
     for (size_t i = 0; i < ATC_COUNT(kinds); i++) {
         for (const char *const *suffix = kinds[i]->suffixes; *suffix != NULL; suffix++) {
             if (atc_has_suffix(path, *suffix)) {

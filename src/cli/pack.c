@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "cli/project_kind.h"
 #include "packer/packer.h"
 #include "plan/music.h"
 
@@ -137,7 +138,8 @@ static int run_pack(const atc_command *command, char **arguments) {
     };
     const atc_syntax syntax = {
         options, ATC_COUNT(options), .file = &request.manifest_path,
-        .notes = "Ogg Vorbis stems at the music's rate go in as they are, whatever the options."};
+        .notes = "FILE is a .mmusic manifest or a .opm.json project.\n"
+                 "Ogg Vorbis stems at the music's rate go in as they are, whatever the options."};
     int exit_status = ATC_EXIT_OK;
     if (!atc_parse_arguments(command, &syntax, arguments, &exit_status)) {
         return exit_status;
@@ -152,13 +154,18 @@ static int run_pack(const atc_command *command, char **arguments) {
     if (request.header_path != NULL && atc_same_output(request.pack_path, request.header_path)) {
         return atc_usage_error(command, "-o and --header both name \"%s\"", request.pack_path);
     }
+    if (atc_file_kind_of(request.manifest_path) == &atc_project_kind) {
+        const atc_status status =
+            atc_project_pack_file(request.manifest_path, request.pack_path, request.header_path);
+        return status == ATC_OK ? ATC_EXIT_OK : ATC_EXIT_FAILED;
+    }
     request.quality = isnan(quality) ? request.quality : (float)quality;
     return pack(request);
 }
 
 const atc_command atc_command_pack = {
     "pack",
-    "FILE.mmusic -o OUT.mpack [OPTIONS]",
+    "FILE -o OUT.mpack [OPTIONS]",
     "Put a piece and its stems into one file to ship.",
     run_pack,
 };

@@ -118,7 +118,7 @@ static int run_play(const atc_command *command, char **arguments) {
             "-\n"
             "set the volume, c turns the click on and off, and q quits.\n"
             "Saved changes to the file or its stems are heard from the next pass on.\n"
-            "A MIDI file has keys of its own, which the view lists.\n"
+            "MIDI files and arrangements have keys of their own, which the view lists.\n"
             "Without a terminal it prints the events as lines."};
     int exit_status = ATC_EXIT_OK;
     if (!atc_parse_arguments(command, &syntax, arguments, &exit_status)) {

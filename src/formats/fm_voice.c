@@ -5,7 +5,6 @@
 #include "synth/fm_fields.h"
 
 #include <json-c/json.h>
-#include <stdio.h>
 
 enum {
     LATEST_VERSION = 8
@@ -58,11 +57,7 @@ static void check_known(const atc_json *json, const atc_fm_field *const lists[2]
             atc_guess_consider(&guess, field->name);
         }
     }
-    char remedy[96] = "remove it";
-    if (guess.best != NULL) {
-        (void)snprintf(remedy, sizeof remedy, "did you mean \"%s\"?", guess.best);
-    }
-    ATC_JSON_REFUSE(json, "unknown-field", remedy, "there is no field \"%s\" here", name);
+    atc_json_refuse_field(json, guess.best);
 }
 
 // Checks an object's fields and reads its `numbers` into `owner`. False if it is absent.

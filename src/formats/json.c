@@ -91,25 +91,35 @@ void atc_json_require(const atc_json *object, const char *field) {
     }
 }
 
-static void check_spelling(const atc_json *object, const atc_json *field,
-                           const char *const *known) {
-    const char *name = field->place.field;
+static bool is_known(const char *name, const char *const *known) {
     for (size_t i = 0; known[i] != NULL; i++) {
         if (known[i][0] == name[0] && strcmp(known[i], name) == 0) {
-            return;
+            return true;
         }
     }
-    if (object->document->unknowns == MAX_SPELLING_CHECKS) {
-        return;
-    }
-    object->document->unknowns++;
+    return false;
+}
+
+// Null when nothing is close.
+static const char *nearest(const char *name, const char *const *known) {
     atc_guess guess = atc_guess_begin(name);
     for (size_t i = 0; known[i] != NULL; i++) {
         atc_guess_consider(&guess, known[i]);
     }
-    if (guess.best != NULL && !atc_json_has(object, guess.best)) {
+    return guess.best;
+}
+
+static void check_spelling(const atc_json *object, const atc_json *field,
+                           const char *const *known) {
+    const char *name = field->place.field;
+    if (is_known(name, known) || object->document->unknowns == MAX_SPELLING_CHECKS) {
+        return;
+    }
+    object->document->unknowns++;
+    const char *meant = nearest(name, known);
+    if (meant != NULL && !atc_json_has(object, meant)) {
         char remedy[96];
-        (void)snprintf(remedy, sizeof remedy, "did you mean \"%s\"?", guess.best);
+        (void)snprintf(remedy, sizeof remedy, "did you mean \"%s\"?", meant);
         atc_report_warning(atc_at(object->document->reporter, &field->place), "unknown-field",
                            remedy, "there is no field \"%s\" here, so it is ignored", name);
     }
@@ -123,6 +133,25 @@ bool atc_json_object(const atc_json *json, const char *const *known) {
         check_spelling(json, &field.json, known);
     }
     return true;
+}
+
+void atc_json_refuse_field(const atc_json *field, const char *meant) {
+    char remedy[96] = "remove it";
+    if (meant != NULL) {
+        (void)snprintf(remedy, sizeof remedy, "did you mean \"%s\"?", meant);
+    }
+    ATC_JSON_REFUSE(field, "unknown-field", remedy, "there is no field \"%s\" here",
+                    field->place.field);
+}
+
+bool atc_json_closed_object(const atc_json *json, const char *const *known) {
+    const bool there = atc_json_expect(json, ATC_JSON_OBJECT, "an object between { and }");
+    for (atc_json_cursor field = {0}; atc_json_next(json, &field);) {
+        if (!is_known(field.json.place.field, known)) {
+            atc_json_refuse_field(&field.json, nearest(field.json.place.field, known));
+        }
+    }
+    return there;
 }
 
 int32_t atc_json_count(const atc_json *list, int32_t limit, const char *things) {

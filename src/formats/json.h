@@ -16,6 +16,7 @@ typedef struct atc_json_document {
     atc_arena *arena; // for the texts and lists that are read
     atc_reporter *reporter;
     int32_t max_mebibytes; // 0 for ATC_JSON_MAX_BYTES
+    bool strict;           // no comments, trailing commas or null fields
     struct json_object *root;
     atc_status status;
     bool newer;       // than this build: what is not understood is skipped in silence
@@ -74,6 +75,12 @@ void atc_json_require(const atc_json *object, const char *field);
 // Whether the value is an object. Warns of fields that look like a misspelling of one of `known`,
 // which ends with a null.
 bool atc_json_object(const atc_json *json, const char *const *known);
+
+// The same, but any field that is not `known` is refused.
+bool atc_json_closed_object(const atc_json *json, const char *const *known);
+
+// Refuses a field, with the name that was perhaps meant, or null.
+void atc_json_refuse_field(const atc_json *field, const char *meant);
 
 // A list's length, refused above `limit` `things`.
 int32_t atc_json_count(const atc_json *list, int32_t limit, const char *things);

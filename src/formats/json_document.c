@@ -46,7 +46,8 @@ atc_status atc_json_check_size(const atc_json_document *document, const char *te
                            MAX_CONTAINERS, "objects and lists");
 }
 
-static atc_status refuse_syntax(atc_reporter *reporter, enum json_tokener_error error) {
+static atc_status refuse_syntax(const atc_json_document *document, enum json_tokener_error error) {
+    atc_reporter *reporter = document->reporter;
     if (error == json_tokener_error_parse_utf8_string) {
         return ATC_FAIL(reporter, ATC_INVALID_DATA, "wrong-encoding", "save it as UTF-8 text",
                         "the text is not UTF-8");
@@ -62,7 +63,10 @@ static atc_status refuse_syntax(atc_reporter *reporter, enum json_tokener_error 
                         "there is more text after the end of the JSON");
     }
     return ATC_FAIL(reporter, ATC_INVALID_DATA, "syntax",
-                    "check the commas, quotes and brackets here and on the line before",
+                    document->strict
+                        ? "check the commas, quotes and brackets here; this format allows no "
+                          "comments or trailing commas"
+                        : "check the commas, quotes and brackets here and on the line before",
                     "this is not valid JSON (%s)", json_tokener_error_desc(error));
 }
 
@@ -71,7 +75,8 @@ static atc_status build_tree(atc_json_document *document, const char *text, size
     if (tokener == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
-    json_tokener_set_flags(tokener, JSON_TOKENER_VALIDATE_UTF8);
+    json_tokener_set_flags(tokener, JSON_TOKENER_VALIDATE_UTF8 |
+                                        (document->strict ? JSON_TOKENER_STRICT : 0));
     document->root = json_tokener_parse_ex(tokener, text, (int)size);
     const size_t end = json_tokener_get_parse_end(tokener);
     if (json_tokener_get_error(tokener) == json_tokener_continue) {
@@ -86,9 +91,20 @@ static atc_status build_tree(atc_json_document *document, const char *text, size
     // A final line break starts no new line.
     const size_t before = end == size && size > 0 ? size - 1 : end;
     document->reporter->line = 1 + count_of(text, before, '\n');
-    const atc_status status = refuse_syntax(document->reporter, error);
+    const atc_status status = refuse_syntax(document, error);
     document->reporter->line = 0;
     return status;
+}
+
+static void refuse_null_fields(const atc_json *object) {
+    for (const struct lh_entry *entry = lh_table_head(json_object_get_object(object->value));
+         entry != NULL; entry = lh_entry_next(entry)) {
+        if (lh_entry_v(entry) == NULL) {
+            const atc_json field = atc_json_get(object, lh_entry_k(entry));
+            ATC_JSON_REFUSE(&field, "wrong-type", "give it a value, or remove it",
+                            "%s cannot be null", field.place.field);
+        }
+    }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): json-c nests at most 32 deep
@@ -108,6 +124,9 @@ static void check_values(const atc_json *json) {
             check_values(&item);
         }
     } else if (type == ATC_JSON_OBJECT) {
+        if (json->document->strict) {
+            refuse_null_fields(json);
+        }
         for (atc_json_cursor field = {0}; atc_json_next(json, &field);) {
             check_values(&field.json);
         }

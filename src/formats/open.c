@@ -30,7 +30,7 @@ static atc_status load_manifest(atc_music *music, const atc_music_options *optio
 
 static atc_status load(atc_music *music, const atc_music_options *options) {
     bool is_pack = false;
-    ATC_TRY(atc_is_pack(music, &is_pack));
+    ATC_TRY(atc_is_pack(&music->host, music->path, &is_pack));
     return is_pack ? atc_music_load_pack(music, options) : load_manifest(music, options);
 }
 

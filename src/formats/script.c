@@ -1,6 +1,5 @@
 #include "formats/script.h"
 
-#include "base/file.h"
 #include "base/host.h"
 #include "director/voices.h"
 #include "formats/script_line.h"
@@ -45,23 +44,20 @@ static atc_status read_recording(atc_script *script, const atc_words *words, int
     return ATC_OK;
 }
 
-static atc_status add_line(atc_script *script, char *line, const atc_music *music,
-                           int32_t asked_rate, atc_reporter *reporter) {
-    atc_words words;
-    const char *fault = atc_split_words(line, &words);
-    if (fault != NULL) {
-        return ATC_FAIL(reporter, ATC_INVALID_DATA, "script-syntax",
-                        "write one command a line, and a name with spaces as \"Boss Fight\"", "%s",
-                        fault);
-    }
-    if (words.count == 0) {
-        return ATC_OK;
-    }
-    if (words.count > 1 && strcmp(words.items[1].text, "recording") == 0) {
-        return read_recording(script, &words, asked_rate, reporter);
+typedef struct script_reader {
+    atc_script *script;
+    const atc_music *music;
+    int32_t asked_rate;
+} script_reader;
+
+static atc_status add_line(void *context, const atc_words *words, atc_reporter *reporter) {
+    const script_reader *reader = context;
+    atc_script *script = reader->script;
+    if (words->count > 1 && strcmp(words->items[1].text, "recording") == 0) {
+        return read_recording(script, words, reader->asked_rate, reporter);
     }
     atc_script_command command;
-    ATC_TRY(atc_script_read_line(&words, music, script->sample_rate, reporter, &command));
+    ATC_TRY(atc_script_read_line(words, reader->music, script->sample_rate, reporter, &command));
     command.line = reporter->line;
     atc_script_command *commands = atc_grow(&script->host, script->commands, &script->capacity,
                                             script->count + 1, sizeof command);
@@ -73,44 +69,12 @@ static atc_status add_line(atc_script *script, char *line, const atc_music *musi
     return ATC_OK;
 }
 
-static atc_status add_lines(atc_script *script, char *text, size_t size, const atc_music *music,
-                            int32_t sample_rate, atc_reporter *reporter) {
-    if (strlen(text) != size) {
-        return ATC_FAIL(reporter, ATC_INVALID_DATA, "script-encoding", "save it as UTF-8",
-                        "the script has zero bytes, as UTF-16 text does");
-    }
-    char *line = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
-    while (*line != '\0') {
-        char *end = line + strcspn(line, "\r\n");
-        char *next = end + (*end == '\r' ? 1 : 0);
-        next += *next == '\n' ? 1 : 0;
-        *end = '\0';
-        reporter->line++;
-        ATC_TRY(add_line(script, line, music, sample_rate, reporter));
-        line = next;
-    }
-    return ATC_OK;
-}
-
 atc_status atc_script_open(const char *path, const atc_music *music, int32_t sample_rate,
                            const atc_host *host, atc_script *script) {
     *script = (atc_script){.sample_rate = sample_rate != 0 ? sample_rate : music->plan.sample_rate};
     ATC_TRY(atc_host_resolve(host, &script->host));
-    atc_reporter reporter = {.host = &script->host, .file = path};
-    char *text = NULL;
-    size_t size = 0;
-    atc_status status = atc_file_load(&script->host, path, ATC_MAX_SCRIPT_BYTES, &text, &size);
-    if (status == ATC_LIMIT_EXCEEDED) {
-        return ATC_FAIL(&reporter, status, "script-too-large", "split it",
-                        "the script is larger than the limit of %u MiB",
-                        ATC_MAX_SCRIPT_BYTES >> 20U);
-    }
-    if (status != ATC_OK) {
-        return ATC_FAIL(&reporter, status, "script-unreadable", "give the path of a text file",
-                        "cannot read the script: %s", atc_status_text(status));
-    }
-    status = add_lines(script, text, size, music, sample_rate, &reporter);
-    atc_release(&script->host, text);
+    const atc_status status = atc_script_read_lines(&script->host, path, add_line,
+                                                    &(script_reader){script, music, sample_rate});
     if (status != ATC_OK) {
         atc_script_free(script);
     } else if (script->count > 1) {

@@ -5,9 +5,7 @@
 
 #include "attacca/player.h"
 #include "base/memory.h"
-
-#define ATC_MAX_SCRIPT_BYTES (16U << 20U)
-#define ATC_MAX_SCRIPT_SECONDS 86400
+#include "formats/script_text.h"
 
 typedef enum atc_script_verb {
     ATC_SCRIPT_SET,

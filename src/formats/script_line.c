@@ -5,7 +5,6 @@
 #include "player/command.h"
 
 #include <float.h>
-#include <stdio.h>
 
 enum {
     MOST_ARGUMENTS = 4,
@@ -18,7 +17,6 @@ typedef struct line_reader {
     const atc_music *music;
     atc_reporter *reporter;
     atc_script_command *command;
-    const char *usage;
 } line_reader;
 
 typedef atc_status word_reader(line_reader *reader, const atc_word *word);
@@ -34,19 +32,6 @@ static int32_t find_word(const char *const *words, size_t count, const char *tex
         }
     }
     return 0;
-}
-
-static atc_status read_number(line_reader *reader, const char *text, const char *what, double low,
-                              double high, double *number) {
-    if (!atc_parse_number(text, number)) {
-        return REFUSE(reader, "script-number", "write it like 2 or 0.5",
-                      "%s must be a number, not \"%s\"", what, text);
-    }
-    if (*number < low || *number > high) {
-        return REFUSE(reader, "script-range", "", "%s must be from %g to %g, not %s", what, low,
-                      high, text);
-    }
-    return ATC_OK;
 }
 
 static atc_status read_parameter(line_reader *reader, const atc_word *word) {
@@ -73,7 +58,8 @@ static atc_status read_value(line_reader *reader, const atc_word *word) {
         return REFUSE(reader, "unknown-label", INFO_REMEDY, "\"%s\" has no label \"%s\"",
                       parameter.name, word->text);
     }
-    ATC_TRY(read_number(reader, word->text, "the value", -FLT_MAX, FLT_MAX, &value));
+    ATC_TRY(atc_script_read_number(reader->reporter, word->text, "the value", -FLT_MAX, FLT_MAX,
+                                   &value));
     reader->command->value = (float)value;
     return ATC_OK;
 }
@@ -127,7 +113,8 @@ static atc_status read_layer(line_reader *reader, const atc_word *word) {
 
 static atc_status read_decibels(line_reader *reader, const atc_word *word) {
     double decibels = 0;
-    ATC_TRY(read_number(reader, word->text, "the level in dB", -1000, MOST_DECIBELS, &decibels));
+    ATC_TRY(atc_script_read_number(reader->reporter, word->text, "the level in dB", -1000,
+                                   MOST_DECIBELS, &decibels));
     reader->command->value = (float)decibels;
     return ATC_OK;
 }
@@ -173,13 +160,13 @@ static atc_status read_quantum(line_reader *reader, const atc_word *word) {
 }
 
 static atc_status read_fade_out(line_reader *reader, const atc_word *word) {
-    return read_number(reader, word->text, "the fade in beats", 0, MOST_FADE_BEATS,
-                       &reader->command->timing.fade_out_beats);
+    return atc_script_read_number(reader->reporter, word->text, "the fade in beats", 0,
+                                  MOST_FADE_BEATS, &reader->command->timing.fade_out_beats);
 }
 
 static atc_status read_fade_in(line_reader *reader, const atc_word *word) {
-    return read_number(reader, word->text, "the fade in beats", 0, MOST_FADE_BEATS,
-                       &reader->command->timing.fade_in_beats);
+    return atc_script_read_number(reader->reporter, word->text, "the fade in beats", 0,
+                                  MOST_FADE_BEATS, &reader->command->timing.fade_in_beats);
 }
 
 static atc_status read_either_fade(line_reader *reader, const atc_word *word) {
@@ -288,49 +275,6 @@ static const command_form forms[] = {
         {"late", "write TIME late CHECK FRAMES", 2, NO_SETTINGS, {read_check, read_delay}},
 };
 
-static atc_status read_time(line_reader *reader, const atc_word *word, int32_t sample_rate) {
-    char digits[32] = "";
-    const size_t length = strlen(word->text);
-    if (length > 0 && length < sizeof digits && word->text[length - 1] == 'f') {
-        memcpy(digits, word->text, length - 1);
-    }
-    uint64_t frame = 0;
-    double seconds = 0;
-    const bool in_frames = atc_parse_whole(digits, &frame);
-    if (word->key != NULL || !(in_frames || atc_parse_number(word->text, &seconds))) {
-        return REFUSE(reader, "script-time", "start the line with seconds (1.5) or frames (72000f)",
-                      "\"%s\" is not a time", word->key != NULL ? word->key : word->text);
-    }
-    if (seconds < 0 || seconds > ATC_MAX_SCRIPT_SECONDS ||
-        frame > (uint64_t)ATC_MAX_SCRIPT_SECONDS * (uint64_t)sample_rate) {
-        return REFUSE(reader, "script-range", "", "the time must be from 0 to %d seconds, not %s",
-                      ATC_MAX_SCRIPT_SECONDS, word->text);
-    }
-    reader->command->frame = in_frames ? (int64_t)frame : atc_nearest_frame(seconds, sample_rate);
-    return ATC_OK;
-}
-
-static atc_status read_verb(line_reader *reader, const atc_words *words) {
-    char known[256] = "use one of";
-    for (size_t i = 0; i < ATC_COUNT(forms); i++) {
-        const atc_word *word = &words->items[1];
-        if (words->count > 1 && word->key == NULL && strcmp(forms[i].word, word->text) == 0) {
-            reader->command->verb = (atc_script_verb)i;
-            reader->usage = forms[i].usage;
-            return ATC_OK;
-        }
-    }
-    for (size_t i = 0; i < ATC_COUNT(forms); i++) {
-        const size_t used = strlen(known);
-        (void)snprintf(known + used, sizeof known - used, "%s %s", i > 0 ? "," : "", forms[i].word);
-    }
-    if (words->count == 1) {
-        return REFUSE(reader, "script-syntax", known, "no command follows the time");
-    }
-    return REFUSE(reader, "unknown-command", known, "\"%s\" is not a command",
-                  words->items[1].key != NULL ? words->items[1].key : words->items[1].text);
-}
-
 static atc_status read_setting(line_reader *reader, const command_form *form,
                                const atc_word *word) {
     for (size_t i = 0; word->key != NULL && i < ATC_COUNT(settings); i++) {
@@ -338,7 +282,7 @@ static atc_status read_setting(line_reader *reader, const command_form *form,
             return settings[i].read(reader, word);
         }
     }
-    return REFUSE(reader, "script-syntax", reader->usage, "%s does not take \"%s%s\" here",
+    return REFUSE(reader, "script-syntax", form->usage, "%s does not take \"%s%s\" here",
                   form->word, word->key != NULL ? word->key : word->text,
                   word->key != NULL ? "=" : "");
 }
@@ -366,8 +310,10 @@ atc_status atc_script_read_line(const atc_words *words, const atc_music *music, 
                                 atc_reporter *reporter, atc_script_command *command) {
     *command = (atc_script_command){.index = -1, .timing = atc_timing_defaults()};
     line_reader reader = {.music = music, .reporter = reporter, .command = command};
-    ATC_TRY(read_time(&reader, &words->items[0], sample_rate));
-    ATC_TRY(read_verb(&reader, words));
+    ATC_TRY(atc_script_read_time(reporter, &words->items[0], sample_rate, &command->frame));
+    int32_t verb = 0;
+    ATC_TRY(atc_script_read_verb(reporter, words, forms, ATC_COUNT(forms), sizeof *forms, &verb));
+    command->verb = (atc_script_verb)verb;
 
     const command_form *form = &forms[command->verb];
     const atc_word *word = &words->items[2];

@@ -21,6 +21,7 @@
 #define ATC_PACK_AUDIO "AUDI"
 #define ATC_PACK_STEMS "STEM"
 #define ATC_PACK_MUSIC "MUSI"
+#define ATC_PACK_PROJECT "ARRA"
 
 // Offsets in the header, in an entry of the directory, and in an entry of a Vorbis stem's index.
 enum {

@@ -4,9 +4,9 @@
 
 #include "plan/music.h"
 
-// Whether the file at the music's path is meant as a pack, by its name or else by its first bytes.
+// Whether a file is meant as a pack, by its name or else by its first bytes.
 // A failure is reported.
-atc_status atc_is_pack(const atc_music *music, bool *is_pack);
+atc_status atc_is_pack(const atc_host *host, const char *path, bool *is_pack);
 
 // The second step of loading, from the pack at the music's path.
 atc_status atc_music_load_pack(atc_music *music, const atc_music_options *options);

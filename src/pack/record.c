@@ -41,6 +41,14 @@ static atc_status read_text(atc_pack_bytes bytes, char *to) {
     return ATC_OK;
 }
 
+static atc_status read_chars(atc_pack_bytes bytes, char *to, size_t capacity) {
+    if (bytes.size == 0 || bytes.size > capacity || bytes.data[bytes.size - 1] != 0) {
+        return ATC_INVALID_DATA;
+    }
+    memcpy(to, bytes.data, bytes.size);
+    return ATC_OK;
+}
+
 static void read_double(const uint8_t *from, char *to) {
     const uint64_t bits = atc_get_little(from, sizeof bits);
     memcpy(to, &bits, sizeof bits);
@@ -110,12 +118,28 @@ static atc_status read_list(atc_arena *arena, const atc_field *field, atc_pack_b
     return from.failed || from.at < from.size ? ATC_INVALID_DATA : ATC_OK;
 }
 
+static atc_status read_record(atc_arena *arena, const atc_schema *schema, atc_pack_bytes bytes,
+                              char *to) {
+    if (arena->bytes > MOST_ARENA_BYTES) {
+        return ATC_LIMIT_EXCEEDED;
+    }
+    void *record = atc_arena_allocate_raw(arena, 1, schema->size);
+    store_pointer(to, record);
+    return record == NULL ? ATC_OUT_OF_MEMORY : atc_record_read(arena, schema, bytes, record);
+}
+
 static atc_status read_sized(atc_arena *arena, const atc_field *field, atc_pack_bytes bytes,
                              char *record) {
     switch (field->type) {
     case ATC_FIELD_BYTES:
         memcpy(record + field->offset, &bytes, sizeof bytes);
         return ATC_OK;
+    case ATC_FIELD_CHARS:
+        return read_chars(bytes, record + field->offset, field->partner);
+    case ATC_FIELD_NESTED:
+        return atc_record_read(arena, field->items, bytes, record + field->offset);
+    case ATC_FIELD_RECORD:
+        return read_record(arena, field->items, bytes, record + field->offset);
     case ATC_FIELD_PAIRS:
         return read_pairs(arena, field, bytes, record);
     case ATC_FIELD_TEXTS:

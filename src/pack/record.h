@@ -15,8 +15,11 @@ typedef enum atc_field_type {
     ATC_FIELD_INT64,
     ATC_FIELD_DOUBLE,
     ATC_FIELD_TEXT,
-    ATC_FIELD_AUDIO, // a path, and the samples that may stand in for it; stored as a stem's name
-    ATC_FIELD_BYTES, // an atc_pack_bytes
+    ATC_FIELD_AUDIO,  // a path, and the samples that may stand in for it; stored as a stem's name
+    ATC_FIELD_BYTES,  // an atc_pack_bytes
+    ATC_FIELD_CHARS,  // text in an array, whose size is the partner
+    ATC_FIELD_NESTED, // a struct inside this one
+    ATC_FIELD_RECORD, // a pointer to one struct, or null
     // These are a pointer and a count.
     ATC_FIELD_PAIRS, // of doubles
     ATC_FIELD_TEXTS,
@@ -44,7 +47,7 @@ typedef struct atc_field {
     const struct atc_schema *items;
 } atc_field;
 
-#define ATC_MAX_RECORD_STRUCT 512
+#define ATC_MAX_RECORD_STRUCT 1024
 
 typedef struct atc_schema {
     size_t size;                  // of the struct
@@ -53,6 +56,7 @@ typedef struct atc_schema {
     size_t field_count;
 } atc_schema;
 
+extern const atc_schema atc_tempo_point_schema;
 extern const atc_schema atc_music_schema; // of atc_music_def
 extern const atc_schema atc_stems_schema; // of atc_pack_stems
 

@@ -1,26 +1,9 @@
 // The tag of every stored field. A released tag keeps its meaning and its default for ever.
-#include "pack/record.h"
-
 #include "attacca/definition.h"
-#include "base/util.h"
+#include "pack/schema_macros.h"
 
 _Static_assert(sizeof(atc_quantum) == sizeof(int32_t), "enums are stored as ATC_FIELD_INT32");
 _Static_assert(sizeof(atc_section_def) <= ATC_MAX_RECORD_STRUCT, "the largest struct must fit");
-
-// Each of these describes a member of the struct that OWNER names.
-#define ONE(type, member) \
-    { ATC_FIELD_##type, offsetof(OWNER, member), 0, NULL }
-#define TWO(type, member, partner) \
-    { ATC_FIELD_##type, offsetof(OWNER, member), offsetof(OWNER, partner), NULL }
-#define LIST(member, count, items) \
-    { ATC_FIELD_RECORDS, offsetof(OWNER, member), offsetof(OWNER, count), &(items) }
-
-#define DEFAULTS(name, defaults)           \
-    static void set_##name(void *record) { \
-        *(OWNER *)record = defaults();     \
-    }
-#define SCHEMA(fields, set_defaults) \
-    { sizeof(OWNER), set_defaults, fields, ATC_COUNT(fields) }
 
 #define OWNER atc_tempo_point
 static const atc_field tempo_point_fields[] = {
@@ -30,7 +13,7 @@ static const atc_field tempo_point_fields[] = {
     [4] = ONE(DOUBLE, end_bpm),
 };
 DEFAULTS(tempo_point, atc_tempo_point_defaults)
-static const atc_schema tempo_point_schema = SCHEMA(tempo_point_fields, set_tempo_point);
+const atc_schema atc_tempo_point_schema = SCHEMA(tempo_point_fields, set_tempo_point);
 #undef OWNER
 
 #define OWNER atc_meter_point
@@ -122,7 +105,7 @@ static const atc_field section_fields[] = {
     [7] = ONE(DOUBLE, tempo),
     [8] = ONE(INT32, numerator),
     [9] = ONE(INT32, denominator),
-    [10] = LIST(tempo_map, tempo_point_count, tempo_point_schema),
+    [10] = LIST(tempo_map, tempo_point_count, atc_tempo_point_schema),
     [11] = LIST(meter_map, meter_point_count, meter_point_schema),
     [12] = ONE(BOOL, loop),
     [13] = ONE(BOOL, loop_pickup),

@@ -1,5 +1,6 @@
 #include "packer/name_header.h"
 
+#include "arrangement/project.h"
 #include "plan/names.h"
 
 #include <stdio.h>
@@ -118,7 +119,8 @@ static atc_status define_markers(header *self, const atc_plan_section *section) 
     return ATC_OK;
 }
 
-static atc_status define_all(header *self, const atc_plan *plan) {
+static atc_status define_music(header *self, const void *names) {
+    const atc_plan *plan = names;
     static const char *const kinds[] = {"SECTION", "SEGMENT", "STINGER"};
     for (int32_t i = 0; i < plan->section_count; i++) {
         ATC_TRY(define_text(self, kinds[plan->sections[i].kind], "", plan->sections[i].id));
@@ -140,15 +142,38 @@ static atc_status define_all(header *self, const atc_plan *plan) {
     return ATC_OK;
 }
 
-atc_status atc_write_name_header(atc_atomic_file *file, const char *path, const atc_music *music) {
-    header self = {.file = file, .arena = {.host = &music->host}, .prefix = prefix_of(path)};
+static atc_status define_project(header *self, const void *names) {
+    const atc_project_def *def = names;
+    for (int32_t i = 0; i < def->section_count; i++) {
+        ATC_TRY(define_text(self, "SECTION", "", def->sections[i].name));
+    }
+    print(self, "\n");
+    for (int32_t i = 0; i < def->layer_count; i++) {
+        ATC_TRY(define_text(self, "LAYER", "", def->layers[i].name));
+    }
+    return ATC_OK;
+}
+
+static atc_status write_header(atc_atomic_file *file, const char *path, const atc_host *host,
+                               atc_status (*define_all)(header *self, const void *names),
+                               const void *names) {
+    header self = {.file = file, .arena = {.host = host}, .prefix = prefix_of(path)};
     char guard[2 * sizeof(identifier) + 64];
     (void)snprintf(guard, sizeof guard, "#ifndef %s_MUSIC_NAMES_H\n#define %s_MUSIC_NAMES_H\n\n",
                    self.prefix.text, self.prefix.text);
     print(&self, "/* The names in a piece of music. `attacca pack` writes this file anew. */\n");
     print(&self, guard);
-    const atc_status status = define_all(&self, &music->plan);
+    const atc_status status = define_all(&self, names);
     print(&self, "\n#endif\n");
     atc_arena_free(&self.arena);
     return status;
+}
+
+atc_status atc_write_name_header(atc_atomic_file *file, const char *path, const atc_music *music) {
+    return write_header(file, path, &music->host, define_music, &music->plan);
+}
+
+atc_status atc_write_project_header(atc_atomic_file *file, const char *path,
+                                    const atc_project *project) {
+    return write_header(file, path, &project->host, define_project, &project->def);
 }

@@ -62,7 +62,7 @@ static atc_status compile(packer *self, const atc_music_def *def) {
 
 static atc_status read_manifest(packer *self, atc_music_def *def) {
     bool is_pack = false;
-    ATC_TRY(atc_is_pack(self->music, &is_pack));
+    ATC_TRY(atc_is_pack(&self->music->host, self->music->path, &is_pack));
     if (is_pack) {
         return ATC_FAIL(&self->reporter, ATC_INVALID_DATA, "not-a-manifest",
                         "give the .mmusic that it was made from", "this is a pack already");

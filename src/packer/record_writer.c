@@ -84,6 +84,12 @@ static int64_t number_at(const char *from, atc_field_type type) {
 
 static bool is_default(const atc_field *field, const char *record, const char *defaults) {
     const char *value = record + field->offset;
+    if (field->type == ATC_FIELD_CHARS) {
+        return *value == '\0';
+    }
+    if (field->type == ATC_FIELD_NESTED) {
+        return memcmp(value, defaults + field->offset, field->items->size) == 0;
+    }
     if (atc_wire_of(field->type) != ATC_WIRE_SIZED) {
         return number_at(value, field->type) == number_at(defaults + field->offset, field->type);
     }
@@ -119,18 +125,21 @@ static void add_list(atc_pack_buffer *buffer, const atc_field *field, const char
 static void add_sized(atc_pack_buffer *buffer, const atc_field *field, const char *record,
                       const atc_audio_namer *namer) {
     const size_t start = buffer->size;
-    const char *text = pointer_at(record + field->offset);
+    const bool inside = field->type == ATC_FIELD_CHARS || field->type == ATC_FIELD_NESTED;
+    const char *value = inside ? record + field->offset : pointer_at(record + field->offset);
     if (field->type == ATC_FIELD_AUDIO && buffer->status == ATC_OK) {
         buffer->status =
-            namer->name(namer->context, text, pointer_at(record + field->partner), &text);
+            namer->name(namer->context, value, pointer_at(record + field->partner), &value);
     }
     if (field->type == ATC_FIELD_BYTES) {
         const atc_pack_bytes *bytes = (const void *)(record + field->offset);
         atc_pack_buffer_add(buffer, bytes->data, bytes->size);
+    } else if (field->type == ATC_FIELD_NESTED || field->type == ATC_FIELD_RECORD) {
+        (void)atc_record_write(buffer, field->items, value, namer);
     } else if (field->type >= ATC_FIELD_PAIRS) {
         add_list(buffer, field, record, namer);
     } else {
-        add_text(buffer, text);
+        add_text(buffer, value);
     }
     insert_size(buffer, start);
 }

@@ -5,17 +5,13 @@
 // Far more than a difference of doubles loses, and far less than matters.
 #define NOISE_FRAMES 1e-6
 
-static atc_tempo_map map_of(const atc_beat_clock *clock) {
-    return clock->bpm == 0 ? *clock->map : (atc_tempo_map){&clock->steady, 1};
-}
-
 static double seconds_at(const atc_beat_clock *clock, int64_t position) {
-    const atc_tempo_map map = map_of(clock);
+    const atc_tempo_map map = atc_beat_clock_map(clock);
     return atc_tempo_map_seconds_of_quarter(&map, atc_beat_clock_quarter(clock, position));
 }
 
 static double position_at(const atc_beat_clock *clock, int64_t frame, double fraction) {
-    const atc_tempo_map map = map_of(clock);
+    const atc_tempo_map map = atc_beat_clock_map(clock);
     const double frames = (double)(frame - clock->origin) + (fraction - clock->origin_fraction);
     return atc_tempo_map_quarter_at_seconds(&map, frames / clock->sample_rate) * clock->per_quarter;
 }
@@ -38,7 +34,7 @@ int64_t atc_beat_clock_frame(const atc_beat_clock *clock, int64_t position) {
         const double frames = seconds_at(clock, position) * clock->sample_rate;
         return clock->origin + atc_floor_to_whole(frames + clock->origin_fraction + 0.5);
     }
-    const atc_tempo_map map = map_of(clock);
+    const atc_tempo_map map = atc_beat_clock_map(clock);
     return clock->origin + atc_tempo_map_frame_of_quarter(
                                &map, atc_beat_clock_quarter(clock, position), clock->sample_rate);
 }

@@ -22,6 +22,11 @@ typedef struct atc_beat_clock {
 // Position 0 is on frame 0. The map is borrowed.
 atc_beat_clock atc_beat_clock_make(const atc_tempo_map *map, int32_t ppq, int32_t sample_rate);
 
+// The map in force, which may point into the clock.
+static inline atc_tempo_map atc_beat_clock_map(const atc_beat_clock *clock) {
+    return clock->bpm == 0 ? *clock->map : (atc_tempo_map){&clock->steady, 1};
+}
+
 // The nearest frame, halves up.
 int64_t atc_beat_clock_frame(const atc_beat_clock *clock, int64_t position);
 

@@ -93,12 +93,16 @@ static atc_status check_fields(const atc_fm_field *fields, const void *owner,
     return ATC_OK;
 }
 
+atc_status atc_fm_envelope_check(const atc_fm_envelope *envelope, atc_reporter *reporter,
+                                 const atc_place *place) {
+    return check_fields(atc_fm_envelope_fields, envelope, reporter, place);
+}
+
 static atc_status check_operator(const atc_fm_operator *op, atc_reporter *reporter,
                                  const atc_place *place) {
     const atc_place *scale = ATC_FIELD(place, "keyScale");
     ATC_TRY(check_fields(atc_fm_operator_fields, op, reporter, place));
-    ATC_TRY(
-        check_fields(atc_fm_envelope_fields, &op->envelope, reporter, ATC_FIELD(place, "adsr")));
+    ATC_TRY(atc_fm_envelope_check(&op->envelope, reporter, ATC_FIELD(place, "adsr")));
     ATC_TRY(check_fields(atc_fm_key_scale_fields, op, reporter, scale));
     ATC_TRY(atc_check_range(reporter, ATC_FIELD(scale, "breakpoint"), op->breakpoint,
                             &atc_fm_range_key));

@@ -34,7 +34,9 @@ static inline double atc_fm_field_get(const atc_fm_field *field, const void *own
 // Whether it is 1 to ATC_FM_MAX_NAME letters, digits, hyphens and underscores.
 bool atc_fm_name_is_valid(const char *name);
 
-// Reports the first field that is out of range.
+// These report the first field that is out of range.
+atc_status atc_fm_envelope_check(const atc_fm_envelope *envelope, atc_reporter *reporter,
+                                 const atc_place *place);
 atc_status atc_fm_voice_check(const atc_fm_voice *voice, atc_reporter *reporter,
                               const atc_place *place);
 

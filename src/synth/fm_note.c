@@ -5,7 +5,6 @@
 
 #include <math.h>
 
-#define MAX_SECONDS 10.0
 #define MAX_FALL_SECONDS 100.0
 #define DB_PER_NEPER 8.68588963806503655
 
@@ -100,13 +99,16 @@ static void release_operator(atc_fm_note *note, const atc_fm_clock *clock, int32
     atc_contour_add(contour, atc_fm_frames(clock, note->release_seconds[which]), ATC_FM_FLOOR_DB);
 }
 
+double atc_fm_time_scale(const atc_fm_operator *op, double key) {
+    const double halvings = op->rate_key_scale * (key - 60) / 12;
+    return halvings == 0 ? 1 : atc_pow(2, -halvings);
+}
+
 // `peak` is where the attack ends and the decay begins.
 static void attack_operator(atc_fm_note *note, const atc_fm_clock *clock, int32_t which,
                             const atc_fm_envelope *envelope, double peak) {
-    const double halvings =
-        note->strike.voice->operators[which].rate_key_scale * (note->strike.key - 60) / 12;
-    const double scale = halvings == 0 ? 1 : atc_pow(2, -halvings);
-    note->release_seconds[which] = within(envelope->release * scale, 0, MAX_SECONDS);
+    const double scale = atc_fm_time_scale(&note->strike.voice->operators[which], note->strike.key);
+    note->release_seconds[which] = within(envelope->release * scale, 0, ATC_FM_MAX_SECONDS);
     if (note->pooled.state >= ATC_POOL_RELEASED && !note->strike.one_shot) {
         release_operator(note, clock, which);
         return;
@@ -115,9 +117,11 @@ static void attack_operator(atc_fm_note *note, const atc_fm_clock *clock, int32_
     const double level = fmax(sustain, ATC_FM_FLOOR_DB);
     atc_contour *contour = &note->envelopes[which];
     atc_contour_begin(contour, clock->now, atc_contour_at(contour, clock->now).value);
-    atc_contour_add(contour, atc_fm_frames(clock, within(envelope->attack * scale, 0, MAX_SECONDS)),
+    atc_contour_add(contour,
+                    atc_fm_frames(clock, within(envelope->attack * scale, 0, ATC_FM_MAX_SECONDS)),
                     peak);
-    atc_contour_add(contour, atc_fm_frames(clock, within(envelope->decay * scale, 0, MAX_SECONDS)),
+    atc_contour_add(contour,
+                    atc_fm_frames(clock, within(envelope->decay * scale, 0, ATC_FM_MAX_SECONDS)),
                     level);
     if (envelope->sustain_fall > 0) {
         const double whole = within(envelope->sustain_fall * scale, 0, MAX_FALL_SECONDS);
@@ -231,8 +235,8 @@ void atc_fm_note_control(atc_fm_note *note, const atc_fm_clock *clock,
         within(control->modulation, 0, 2), within(control->feedback, 0, 7),
         within(control->lfo_rate, 0, 20),  within(control->am_depth, 0, 1),
         within(control->pm_depth, 0, 1200)};
-    const double glide = within(control->glide, 0, MAX_SECONDS);
-    const double ramp = within(control->ramp, 0, MAX_SECONDS);
+    const double glide = within(control->glide, 0, ATC_FM_MAX_SECONDS);
+    const double ramp = within(control->ramp, 0, ATC_FM_MAX_SECONDS);
     for (int32_t i = 0; i < ATC_FM_LEVELS; i++) {
         if ((control->changes >> i) & 1U) {
             atc_fm_note_move(note, clock, i, targets[i], i == ATC_FM_PITCH ? glide : ramp);

@@ -9,6 +9,7 @@
 #include "synth/voice_pool.h"
 
 #define ATC_FM_FLOOR_DB (-96.0)
+#define ATC_FM_MAX_SECONDS 10.0 // of a ramp, or a stage of an envelope
 
 // What can be moved while a note sounds.
 typedef enum atc_fm_control {
@@ -103,6 +104,9 @@ void atc_fm_note_release(atc_fm_note *note, const atc_fm_clock *clock);
 void atc_fm_note_update(atc_fm_note *note, const atc_fm_clock *clock, int64_t limit);
 
 void atc_fm_lane_clear(atc_fm_group *group, int32_t lane);
+
+// What an operator's envelope times are multiplied by on a key.
+double atc_fm_time_scale(const atc_fm_operator *op, double key);
 
 // A bit for each of a voice's operators that is heard.
 uint32_t atc_fm_carriers(const atc_fm_voice *voice);
