@@ -22,8 +22,7 @@ static void publish(atc_arrangement *arrangement) {
     const atc_project *project = performer->project;
     const atc_instrument_stats stats = atc_outputs_stats(&performer->outputs);
     const atc_tempo_map map = atc_beat_clock_map(&performer->clock);
-    const double quarter = atc_beat_clock_quarter(
-        &performer->clock, atc_beat_clock_position(&performer->clock, performer->now));
+    const double quarter = atc_beat_clock_quarter_at(&performer->clock, performer->now);
     const int64_t beat = atc_performer_beat(performer);
     const uint32_t layers = atc_project_is_score(project) ? 0 : performer->active;
     atc_arrangement_snapshot *snapshot = &arrangement->snapshots[arrangement->latest.writing];

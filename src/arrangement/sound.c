@@ -1,6 +1,6 @@
 // An arrangement as a mixer's sound. It lives here so that the mixer needs no synthesizer.
 #include "arrangement/arrangement.h"
-#include "attacca/mixer.h"
+#include "mixer/sound.h"
 
 static size_t read_arrangement(void *context, float *out, size_t frames) {
     atc_arrangement_render(context, out, frames);
@@ -18,5 +18,5 @@ atc_status atc_sound_from_arrangement(atc_mixer *mixer, atc_arrangement *arrange
     def.destroy = destroy_arrangement;
     def.context = arrangement;
     def.sample_rate = arrangement != NULL ? arrangement->performer.sample_rate : 0;
-    return atc_sound_create(mixer, &def, sound);
+    return atc_sound_build(mixer, &def, NULL, sound);
 }

@@ -43,6 +43,10 @@ int64_t atc_beat_clock_position(const atc_beat_clock *clock, int64_t frame) {
     return atc_floor_to_whole(position_at(clock, frame, 0) + 0.5);
 }
 
+double atc_beat_clock_quarter_at(const atc_beat_clock *clock, int64_t frame) {
+    return position_at(clock, frame, 0) / clock->per_quarter;
+}
+
 int64_t atc_beat_clock_first_from(const atc_beat_clock *clock, int64_t frame) {
     // The estimate is nearly always right. Brackets it, then halves the bracket.
     int64_t high = atc_floor_to_whole(position_at(clock, frame, -0.5)) + 1;

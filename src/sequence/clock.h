@@ -33,6 +33,9 @@ int64_t atc_beat_clock_frame(const atc_beat_clock *clock, int64_t position);
 // The nearest position.
 int64_t atc_beat_clock_position(const atc_beat_clock *clock, int64_t frame);
 
+// The same in quarter notes, and not rounded.
+double atc_beat_clock_quarter_at(const atc_beat_clock *clock, int64_t frame);
+
 // The first position whose frame is `frame` or later: the edge between two blocks.
 int64_t atc_beat_clock_first_from(const atc_beat_clock *clock, int64_t frame);
 
