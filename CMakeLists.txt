@@ -41,9 +41,9 @@ if(NOT ATTACCA_RUNTIME_ONLY)
 endif()
 
 if(ATTACCA_BUILD_PROGRAM AND NOT ATTACCA_RUNTIME_ONLY)
-  attacca_require(STUDIO vorbisenc vorbis ogg libebur128)
+  attacca_require(STUDIO vorbisenc vorbis ogg libebur128 nettle)
   attacca_require(PROGRAMS sdl2 rtmidi libmicrohttpd)
-  attacca_floor(studio ON files FOLDERS audiowrite explain effects import check packer song
+  attacca_floor(studio ON files FOLDERS audiowrite explain effects import check packer song engine bake
     LINK PkgConfig::ATTACCA_STUDIO)
   include(cmake/Editor.cmake)
   attacca_floor(programs ON studio FOLDERS cli device editor

@@ -40,6 +40,10 @@ bool atc_audio_codec_of_path(const char *path, atc_audio_codec *codec) {
     return false;
 }
 
+const char *atc_audio_codec_ending(atc_audio_codec codec) {
+    return codecs[codec].ending;
+}
+
 static atc_status check_format(atc_reporter *reporter, const atc_audio_format *format) {
     const bool vorbis = format->codec == ATC_CODEC_VORBIS;
     if (format->sample_rate < ATC_MIN_SAMPLE_RATE || format->sample_rate > ATC_MAX_SAMPLE_RATE) {

@@ -38,6 +38,9 @@ static inline atc_audio_format atc_audio_format_defaults(atc_audio_codec codec, 
 // From .wav, .flac or .ogg, in either case; false for any other ending.
 bool atc_audio_codec_of_path(const char *path, atc_audio_codec *codec);
 
+// With its dot.
+const char *atc_audio_codec_ending(atc_audio_codec codec);
+
 typedef struct atc_audio_writer atc_audio_writer;
 
 // The host is resolved and outlives the writer. A format that the codec cannot hold is

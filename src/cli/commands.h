@@ -9,6 +9,7 @@ extern const atc_command atc_command_edit;
 extern const atc_command atc_command_play;
 extern const atc_command atc_command_render;
 extern const atc_command atc_command_info;
+extern const atc_command atc_command_bake;
 extern const atc_command atc_command_pack;
 extern const atc_command atc_command_check;
 extern const atc_command atc_command_ports;

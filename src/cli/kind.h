@@ -24,6 +24,7 @@ typedef struct atc_piece_request {
     const char *soundfont;      // or null for an installed one
     const char *midi_out;       // a port that `play` sends a MIDI file to instead, or null
     bool dry;                   // no reverb or chorus in a MIDI file
+    bool timeline;              // of a song, even if it is adaptive
     double gain_db;             // of a MIDI file, on top of the sampler's own
     const atc_host *host;
     int32_t sample_rate; // 0 for the file's own

@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 static const atc_command *const commands[] = {
-    &atc_command_import, &atc_command_edit,  &atc_command_play,
-    &atc_command_render, &atc_command_info,  &atc_command_pack,
-    &atc_command_check,  &atc_command_ports, &atc_command_export,
+    &atc_command_import, &atc_command_edit,   &atc_command_play, &atc_command_render,
+    &atc_command_info,   &atc_command_bake,   &atc_command_pack, &atc_command_check,
+    &atc_command_ports,  &atc_command_export,
 };
 
 static void print_usage(FILE *stream) {

@@ -9,6 +9,7 @@
 #include "cli/music_kind.h"
 #include "cli/performance.h"
 #include "cli/recorder.h"
+#include "cli/song_play.h"
 #include "cli/text.h"
 #include "player/player.h"
 
@@ -44,7 +45,8 @@ typedef struct live_output {
 typedef struct live_music {
     atc_live_piece piece;
     atc_host host;
-    atc_watcher *watcher;
+    atc_watcher *watcher; // null for a song
+    atc_song_watch song_watch;
     atc_performance performance;
     atc_recorder recorder;
     live_output output;
@@ -127,7 +129,20 @@ static void follow_script(live_music *music) {
                            (atc_event_sink){music, take_event});
 }
 
+static void follow_song_edits(live_music *music) {
+    const atc_song *edited =
+        atc_song_watch_poll(&music->song_watch, &music->host, music->performance.engine);
+    if (edited != NULL && music->news_count < MOST_LINES) {
+        music->news[music->news_count++] = (news_line){"the saved changes are playing", false};
+    }
+    atc_song_release(edited);
+}
+
 static void follow_edits(live_music *music) {
+    if (music->watcher == NULL) {
+        follow_song_edits(music);
+        return;
+    }
     atc_music *edited = atc_watcher_poll(music->watcher);
     if (edited != NULL && atc_player_reload(music->performance.player, edited) == ATC_OK &&
         music->news_count < MOST_LINES) {
@@ -143,7 +158,9 @@ static bool observe(atc_live_piece *piece) {
     follow_script(music);
     follow_edits(music);
     atc_recorder_take(&music->recorder, performance->player);
-    atc_desk_observe(&music->desk, performance->player, piece->latency_seconds);
+    atc_desk_observe(&music->desk, performance->player,
+                     piece->latency_seconds +
+                         (double)atc_performance_latency(performance) / piece->sample_rate);
     music->desk.warnings = music->desk.info.warning_count + music->held_count;
     if (music->output.end != ATC_NEVER) {
         return performance->frame < music->output.end;
@@ -195,26 +212,38 @@ static atc_status close_live(atc_live_piece *piece) {
     return followed != ATC_OK ? followed : recorded;
 }
 
-static atc_status open_performance(live_music *music, const atc_piece_request *request) {
+static atc_status open_performance(live_music *music, const atc_piece_request *request,
+                                   const atc_song *song) {
     ATC_TRY(atc_host_resolve(request->host, &music->host));
     music->host.report_context = music;
     music->host.report = report;
     music->held.arena.host = &music->host;
     atc_piece_request reported = *request;
     reported.host = &music->host;
-    const atc_music_options options = atc_performance_music_options(&reported);
-    atc_music *opened = NULL;
-    ATC_TRY(atc_watcher_open(request->path, &options, &music->watcher, &opened));
-    ATC_TRY(atc_performance_open(&music->performance, opened, &reported, ATC_STREAMING_THREAD));
+    if (song != NULL) {
+        music->song_watch = (atc_song_watch){request->path, atc_file_stamp_of(request->path)};
+        ATC_TRY(
+            atc_performance_open_song(&music->performance, song, &reported, ATC_STREAMING_THREAD));
+    } else {
+        const atc_music_options options = atc_performance_music_options(&reported);
+        atc_music *opened = NULL;
+        ATC_TRY(atc_watcher_open(request->path, &options, &music->watcher, &opened));
+        ATC_TRY(atc_performance_open(&music->performance, opened, &reported, ATC_STREAMING_THREAD));
+    }
     return request->record != NULL ? atc_recorder_open(&music->recorder, request->record) : ATC_OK;
 }
 
 atc_status atc_music_open_live(const atc_piece_request *request, atc_live_piece **piece) {
+    return atc_adaptive_open_live(request, NULL, piece);
+}
+
+atc_status atc_adaptive_open_live(const atc_piece_request *request, const atc_song *song,
+                                  atc_live_piece **piece) {
     live_music *music = calloc(1, sizeof *music);
     if (music == NULL) {
         return ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory");
     }
-    const atc_status status = open_performance(music, request);
+    const atc_status status = open_performance(music, request, song);
     if (status != ATC_OK) {
         (void)close_live(&music->piece);
         return status;

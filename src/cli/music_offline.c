@@ -6,6 +6,7 @@
 #include "cli/music_kind.h"
 #include "cli/narrator.h"
 #include "cli/performance.h"
+#include "cli/song_play.h"
 #include "cli/text.h"
 
 #include <stdlib.h>
@@ -15,7 +16,8 @@ typedef struct offline_music {
     atc_performance performance;
     atc_endless endless;
     atc_narrator narrator;
-    int64_t length; // or ATC_OWN_LENGTH
+    int64_t length;  // or ATC_OWN_LENGTH
+    int64_t latency; // of the sound, which is dropped so that it lines up with the events
     // Held back until it is known where the chunk ends.
     atc_event *events;
     size_t event_count, event_capacity;
@@ -41,6 +43,8 @@ static atc_status check_chunk(const offline_music *music) {
     if (music->out_of_memory) {
         return ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory");
     }
+    ATC_TRY(music->performance.engine == NULL ? ATC_OK
+                                              : atc_engine_check(music->performance.engine));
     atc_stats stats;
     ATC_TRY(atc_player_get_stats(music->performance.player, &stats));
     if (stats.dropped_events > 0) {
@@ -54,13 +58,18 @@ static atc_status render_chunk(atc_offline_piece *piece, float *chunk, size_t *f
                                atc_event_sink events) {
     offline_music *music = (offline_music *)piece;
     atc_performance *performance = &music->performance;
-    const int64_t start = performance->frame;
+    const atc_event_sink holder = {music, hold_event};
+    music->event_count = 0;
+    while (performance->frame < music->latency) {
+        const int64_t dropped = atc_min64(music->latency - performance->frame, ATC_CHUNK_FRAMES);
+        atc_performance_render(performance, chunk, (size_t)dropped, holder);
+    }
+    const int64_t start = performance->frame - music->latency;
     // One frame more than is kept shows whether the music ends just there.
     const bool fixed = music->length != ATC_OWN_LENGTH;
     const int64_t count =
         fixed ? atc_min64(music->length + 1 - start, ATC_CHUNK_FRAMES) : ATC_CHUNK_FRAMES;
-    music->event_count = 0;
-    atc_performance_render(performance, chunk, (size_t)count, (atc_event_sink){music, hold_event});
+    atc_performance_render(performance, chunk, (size_t)count, holder);
     ATC_TRY(check_chunk(music));
 
     const int64_t end =
@@ -83,25 +92,37 @@ static void close_offline(atc_offline_piece *piece) {
     free(music);
 }
 
+static atc_status open_performance(atc_performance *performance, const atc_piece_request *request,
+                                   const atc_song *song) {
+    if (song != NULL) {
+        return atc_performance_open_song(performance, song, request, ATC_STREAMING_OFFLINE);
+    }
+    const atc_music_options options = atc_performance_music_options(request);
+    atc_music *opened = NULL;
+    ATC_TRY(atc_music_open(request->path, &options, &opened));
+    return atc_performance_open(performance, opened, request, ATC_STREAMING_OFFLINE);
+}
+
 atc_status atc_music_open_offline(const atc_piece_request *request, atc_offline_piece **piece) {
+    return atc_adaptive_open_offline(request, NULL, piece);
+}
+
+atc_status atc_adaptive_open_offline(const atc_piece_request *request, const atc_song *song,
+                                     atc_offline_piece **piece) {
     offline_music *music = calloc(1, sizeof *music);
     if (music == NULL) {
         return ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory");
     }
     (void)atc_host_resolve(NULL, &music->host);
     atc_performance *performance = &music->performance;
-    const atc_music_options options = atc_performance_music_options(request);
-    atc_music *opened = NULL;
-    atc_status status = atc_music_open(request->path, &options, &opened);
-    if (status == ATC_OK) {
-        status = atc_performance_open(performance, opened, request, ATC_STREAMING_OFFLINE);
-    }
+    const atc_status status = open_performance(performance, request, song);
     if (status != ATC_OK) {
         close_offline(&music->piece);
         return status;
     }
     music->piece = (atc_offline_piece){performance->sample_rate, render_chunk, close_offline};
     music->length = atc_requested_length(request, performance->sample_rate);
+    music->latency = atc_performance_latency(performance);
     if (request->explain != NULL) {
         atc_narrator_begin(&music->narrator, performance->player, request->explain);
     }

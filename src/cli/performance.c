@@ -2,7 +2,10 @@
 
 #include "base/thread.h"
 #include "cli/music_facts.h"
+#include "cli/song_play.h"
 #include "cli/text.h"
+#include "formats/words.h"
+#include "plan/music.h"
 
 enum {
     RAMPS_PER_SECOND = 200, // a pause or a cut takes 5 ms
@@ -216,8 +219,37 @@ atc_status atc_performance_open(atc_performance *performance, atc_music *music,
     return status;
 }
 
+atc_status atc_performance_open_song(atc_performance *performance, const atc_song *song,
+                                     const atc_piece_request *request, atc_streaming streaming) {
+    const atc_engine_options options = {.rack = atc_cli_rack_options(request->host, request->cpu),
+                                        .offline = streaming == ATC_STREAMING_OFFLINE};
+    *performance = (atc_performance){0};
+    atc_engine *engine = NULL;
+    ATC_TRY(atc_tell_if_out_of_memory(atc_engine_create(song, &options, &engine)));
+    atc_music_retain(atc_engine_music(engine));
+    atc_status status = ATC_INVALID_DATA;
+    performance->music = atc_engine_music(engine);
+    if (atc_engine_is_adaptive(engine)) {
+        status = atc_performance_open(performance, performance->music, request, streaming);
+    }
+    performance->engine = engine;
+    if (status == ATC_OK) {
+        atc_engine_attach(engine, performance->player);
+    }
+    return status;
+}
+
+int64_t atc_performance_latency(const atc_performance *performance) {
+    if (performance->engine == NULL) {
+        return 0;
+    }
+    const double frames = atc_engine_get_state(performance->engine).latency;
+    return atc_nearest_frame(frames / performance->music_rate, performance->sample_rate);
+}
+
 void atc_performance_close(atc_performance *performance) {
     atc_player_destroy(performance->player);
+    atc_engine_destroy(performance->engine);
     atc_script_free(&performance->script);
     atc_music_close(performance->music);
 }

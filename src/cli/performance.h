@@ -4,11 +4,13 @@
 #define ATC_CLI_PERFORMANCE_H
 
 #include "cli/kind.h"
+#include "engine/engine.h"
 #include "formats/script.h"
 
 typedef struct atc_performance {
     atc_music *music; // as it was opened, which the script's strings belong to
     atc_player *player;
+    atc_engine *engine; // of a song, or null
     atc_script script;
     size_t sent;         // commands that the player has been given
     size_t noted;        // those of them that it has rendered past
@@ -33,6 +35,9 @@ atc_music_options atc_performance_music_options(const atc_piece_request *request
 // Takes the music over, opens the script and starts playing. Close it whether or not this fails.
 atc_status atc_performance_open(atc_performance *performance, atc_music *music,
                                 const atc_piece_request *request, atc_streaming streaming);
+// The same for an adaptive song, played from its notes.
+atc_status atc_performance_open_song(atc_performance *performance, const atc_song *song,
+                                     const atc_piece_request *request, atc_streaming streaming);
 void atc_performance_close(atc_performance *performance);
 
 // A live player is silent until its first audio is read. This waits that out, before any other
@@ -53,6 +58,9 @@ int64_t atc_performance_end(const atc_performance *performance);
 
 // The frame on which the script's last line takes effect.
 int64_t atc_performance_last_cue(const atc_performance *performance);
+
+// The frames by which a song's inserts and plugins hold its sound behind its events.
+int64_t atc_performance_latency(const atc_performance *performance);
 
 // Reports a command that failed, if any did.
 atc_status atc_performance_check(const atc_performance *performance);

@@ -28,6 +28,8 @@ static inline atc_piece_options atc_piece_options_defaults(void) {
     {"--dry", NULL, "no reverb or chorus in a MIDI file", .flag = &(piece).request.dry},           \
     {"--gain", "DB", "make a MIDI file louder or softer", .number = &(piece).request.gain_db,      \
      .low = -60, .high = 24},                                                                      \
+    {"--timeline", NULL, "play a song from left to right, even if it is adaptive",                 \
+     .flag = &(piece).request.timeline},                                                           \
     {"--rate", "HZ", "output sample rate (default: the file's own)", .whole = &(piece).rate,       \
      .low = ATC_MIN_SAMPLE_RATE, .high = ATC_MAX_SAMPLE_RATE},                                     \
     {"--seconds", "N", "exactly this long", .number = &(piece).request.seconds,                    \

@@ -52,10 +52,19 @@ void atc_director_shadow(atc_director *heir, const atc_director *playing) {
     }
 }
 
-bool atc_director_can_hand_over(atc_director *heir, const atc_director *playing, int32_t *voice) {
+static bool is_between_pickups(const atc_director *playing) {
+    return playing->now >= playing->current.entered_at &&
+           (playing->next_voice < 0 ||
+            playing->voices.slots[playing->next_voice].start > playing->now);
+}
+
+bool atc_director_can_hand_over(atc_director *heir, const atc_director *playing, bool midway,
+                                int32_t *voice) {
+    const bool may_join =
+        playing->pass_began_at == playing->now || (midway && is_between_pickups(playing));
     const bool idle = playing->phase == ATC_PHASE_IDLE;
     const int32_t segment_to = playing->current.segment_to;
-    if (!idle && (playing->phase != ATC_PHASE_PLAYING || playing->pass_began_at != playing->now ||
+    if (!idle && (playing->phase != ATC_PHASE_PLAYING || !may_join ||
                   playing->pending.progress == ATC_PROGRESS_COMMITTED ||
                   (segment_to >= 0 && counterpart(heir, playing, segment_to) < 0))) {
         return false;

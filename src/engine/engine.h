@@ -35,6 +35,9 @@ void atc_engine_destroy(atc_engine *engine);
 atc_music *atc_engine_music(atc_engine *engine);
 void atc_engine_attach(atc_engine *engine, atc_player *player);
 
+// False while the music is that empty section.
+bool atc_engine_is_adaptive(const atc_engine *engine);
+
 // Makes an edited song the one that plays, from the next render. Instruments and inserts that the
 // edit left alone go on sounding. A change to the adaptive block reloads the player, as soon as no
 // pickup is sounding; poll its events, which is also what frees the old music. While that block
@@ -49,6 +52,7 @@ atc_status atc_engine_set_song(atc_engine *engine, const atc_song *song);
 atc_status atc_engine_seek(atc_engine *engine, double tick);
 
 // From where it stands, round the song's loop while that is enabled, and on past the song's end.
+// Its bars and beats are the player's events, of no section.
 atc_status atc_engine_play(atc_engine *engine);
 
 // It stays where it is. Notes are released, and effects ring out.
@@ -91,5 +95,8 @@ void atc_engine_take_peaks(atc_engine *engine, int32_t track, float peaks[static
 
 // Whether a track, or the master, has an instrument, insert or clip that cannot play now.
 bool atc_engine_has_failed(atc_engine *engine, int32_t track);
+
+// Between the renders of an offline engine: reports a plugin that has failed.
+atc_status atc_engine_check(atc_engine *engine);
 
 #endif

@@ -5,6 +5,7 @@
 #define ATC_ENGINE_RACK_H
 
 #include "base/report.h"
+#include "effects/catalog.h"
 #include "effects/effect.h"
 #include "song/song.h"
 
@@ -70,7 +71,10 @@ typedef struct atc_rack_material atc_rack_material;
 // Null is fine.
 void atc_rack_let_go(atc_rack *rack, atc_rack_material *material);
 
-// Frees what nothing holds, and forgets what failed to load.
+// Whether its file has been saved again since it was read. False for null.
+bool atc_rack_is_stale(const atc_rack_material *material);
+
+// Frees what nothing holds.
 void atc_rack_tidy(atc_rack *rack);
 
 // End it with atc_instrument_destroy, and let go of *material, which may be null.
@@ -86,6 +90,9 @@ atc_status atc_rack_prepare(atc_rack *rack, atc_rack_material *material,
 // *effect is null for an unknown built-in one. `owner` completes "an insert of ...".
 atc_status atc_rack_make_insert(atc_rack *rack, const atc_song_insert *insert, const char *owner,
                                 atc_reporter *reporter, atc_effect **effect);
+
+// The value that a built-in effect uses.
+double atc_insert_setting(const atc_song_insert *insert, const atc_effect_parameter *parameter);
 
 // Gives an effect its insert's settings and bypass. Fit for the audio thread.
 void atc_rack_adjust(atc_effect *effect, const atc_song_insert *insert);

@@ -26,13 +26,13 @@ static void read_default(const atc_json *parameter, atc_parameter_def *def) {
 static bool read_parameter(atc_locator *locator, const atc_json *json, void *item) {
     static const char *const fields[] = {"name",      "kind",      "min",       "max",    "default",
                                          "seekSpeed", "riseSpeed", "fallSpeed", "labels", NULL};
-    static const char *const kinds[] = {"continuous", "discrete", "labeled"};
     (void)locator;
     atc_parameter_def *def = item;
     *def = atc_parameter_def_defaults();
     const int32_t skipped = json->document->skipped;
     (void)atc_json_object(json, fields);
-    const int32_t kind = atc_json_word(json, "kind", ATC_JSON_WORDS(kinds), -1);
+    const int32_t kind =
+        atc_json_word(json, "kind", ATC_JSON_WORDS(atc_manifest_parameter_kinds), -1);
     if (json->document->skipped != skipped) {
         return false;
     }
@@ -54,15 +54,14 @@ static bool read_parameter(atc_locator *locator, const atc_json *json, void *ite
 static bool read_layer(atc_locator *locator, const atc_json *json, void *item) {
     static const char *const fields[] = {"id",    "name",      "filter", "quantize",
                                          "every", "fadeBeats", "color",  NULL};
-    static const char *const filters[] = {"none", "lowpass", "highpass"};
     (void)locator;
     atc_layer_def *def = item;
     *def = atc_layer_def_defaults();
     (void)atc_json_object(json, fields);
     def->id = atc_json_text(json, "id");
     def->name = atc_json_text(json, "name");
-    def->filter =
-        (atc_filter)atc_json_word(json, "filter", ATC_JSON_WORDS(filters), ATC_FILTER_NONE);
+    def->filter = (atc_filter)atc_json_word(json, "filter", ATC_JSON_WORDS(atc_manifest_filters),
+                                            ATC_FILTER_NONE);
     atc_manifest_quantum(json, &def->quantum, &def->every);
     def->fade_beats = atc_json_number(json, "fadeBeats", &atc_range_short_beats, 0);
     return true;
@@ -84,15 +83,15 @@ static bool read_point(atc_locator *locator, const atc_json *json, void *item) {
 
 static bool read_curve(atc_locator *locator, const atc_json *json, void *item) {
     static const char *const fields[] = {"layer", "target", "parameter", "shape", "points", NULL};
-    static const char *const targets[] = {"volume", "cutoff"};
-    static const char *const shapes[] = {"linear", "smooth"};
     static const atc_list_format points = {"points", ATC_MAX_ITEMS, 2 * sizeof(double), read_point};
     atc_curve_def *def = item;
     *def = atc_curve_def_defaults();
     const int32_t skipped = json->document->skipped;
     (void)atc_json_object(json, fields);
-    def->target = (atc_curve_target)atc_json_word(json, "target", ATC_JSON_WORDS(targets), 0);
-    def->shape = (atc_curve_shape)atc_json_word(json, "shape", ATC_JSON_WORDS(shapes), 0);
+    def->target =
+        (atc_curve_target)atc_json_word(json, "target", ATC_JSON_WORDS(atc_manifest_targets), 0);
+    def->shape =
+        (atc_curve_shape)atc_json_word(json, "shape", ATC_JSON_WORDS(atc_manifest_shapes), 0);
     if (json->document->skipped != skipped) {
         return false;
     }

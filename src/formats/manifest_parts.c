@@ -1,6 +1,16 @@
 #include "formats/manifest_parts.h"
 
 const char *const atc_manifest_orders[3] = {"random", "shuffle", "sequence"};
+const char *const atc_manifest_parameter_kinds[3] = {"continuous", "discrete", "labeled"};
+const char *const atc_manifest_filters[3] = {"none", "lowpass", "highpass"};
+const char *const atc_manifest_targets[2] = {"volume", "cutoff"};
+const char *const atc_manifest_shapes[2] = {"linear", "smooth"};
+const char *const atc_manifest_quanta[7] = {NULL,   "immediate",  "beat",      "bar",
+                                            "bars", "sectionEnd", "exitMarker"};
+const char *const atc_manifest_section_kinds[3] = {"section", "transition", "stinger"};
+const char *const atc_manifest_operators[6] = {"==", "!=", "<", "<=", ">", ">="};
+const char *const atc_manifest_entries[4] = {NULL, "start", "sync", "resume"};
+const char *const atc_manifest_fade_curves[4] = {NULL, "linear", "equalPower", "exponential"};
 
 const void *atc_manifest_list(atc_locator *locator, const atc_json *object, const char *field,
                               const atc_list_format *format, int32_t *count) {
@@ -66,9 +76,7 @@ void atc_manifest_signature(const atc_json *object, int32_t *numerator, int32_t 
 }
 
 void atc_manifest_quantum(const atc_json *object, atc_quantum *quantum, int32_t *every) {
-    static const char *const quanta[] = {NULL,   "immediate",  "beat",      "bar",
-                                         "bars", "sectionEnd", "exitMarker"};
-    *quantum =
-        (atc_quantum)atc_json_word(object, "quantize", ATC_JSON_WORDS(quanta), (int32_t)*quantum);
+    *quantum = (atc_quantum)atc_json_word(object, "quantize", ATC_JSON_WORDS(atc_manifest_quanta),
+                                          (int32_t)*quantum);
     *every = atc_json_integer(object, "every", &atc_range_bars, *every);
 }

@@ -32,7 +32,17 @@ bool atc_manifest_lacks(const atc_json *object, const char *const *needed, const
 void atc_manifest_signature(const atc_json *object, int32_t *numerator, int32_t *denominator);
 void atc_manifest_quantum(const atc_json *object, atc_quantum *quantum, int32_t *every);
 
-extern const char *const atc_manifest_orders[3]; // by atc_order
+// The words for the values of enums. A null is a value that has none.
+extern const char *const atc_manifest_orders[3];
+extern const char *const atc_manifest_parameter_kinds[3];
+extern const char *const atc_manifest_filters[3];
+extern const char *const atc_manifest_targets[2];
+extern const char *const atc_manifest_shapes[2];
+extern const char *const atc_manifest_quanta[7];
+extern const char *const atc_manifest_section_kinds[3];
+extern const char *const atc_manifest_operators[6];
+extern const char *const atc_manifest_entries[4];
+extern const char *const atc_manifest_fade_curves[4];
 
 extern const atc_list_format atc_manifest_sections, atc_manifest_rules, atc_manifest_parameters,
     atc_manifest_layers, atc_manifest_curves, atc_manifest_tempos, atc_manifest_meters;

@@ -2,13 +2,13 @@
 
 static bool read_comparison(atc_locator *locator, const atc_json *json, void *item) {
     static const char *const fields[] = {"parameter", "op", "value", NULL};
-    static const char *const operators[] = {"==", "!=", "<", "<=", ">", ">="};
     (void)locator;
     atc_comparison_def *def = item;
     *def = atc_comparison_def_defaults();
     const int32_t skipped = json->document->skipped;
     (void)atc_json_object(json, fields);
-    def->op = (atc_operator)atc_json_word(json, "op", ATC_JSON_WORDS(operators), ATC_EQUAL);
+    def->op =
+        (atc_operator)atc_json_word(json, "op", ATC_JSON_WORDS(atc_manifest_operators), ATC_EQUAL);
     if (json->document->skipped != skipped) {
         return false;
     }
@@ -56,11 +56,10 @@ static void read_from(const atc_json *rule, atc_rule_def *def) {
 }
 
 static void read_entry(const atc_json *rule, atc_rule_def *def) {
-    static const char *const entries[] = {NULL, "start", "sync", "resume"};
     const atc_json entry = atc_json_get(rule, "entry");
     if (atc_json_type_of(&entry) != ATC_JSON_OBJECT) {
-        def->entry =
-            (atc_entry)atc_json_as_word(&entry, ATC_JSON_WORDS(entries), ATC_ENTRY_DEFAULT);
+        def->entry = (atc_entry)atc_json_as_word(&entry, ATC_JSON_WORDS(atc_manifest_entries),
+                                                 ATC_ENTRY_DEFAULT);
     } else if (entry.document->newer && !atc_json_has(&entry, "marker")) {
         entry.document->skipped++;
     } else {
@@ -73,7 +72,6 @@ static bool read_rule(atc_locator *locator, const atc_json *json, void *item) {
     static const char *const fields[] = {
         "from",        "to",        "when",    "quantize", "every",         "entry", "fadeOutBeats",
         "fadeInBeats", "fadeCurve", "segment", "stinger",  "minDwellBeats", "id",    NULL};
-    static const char *const curves[] = {NULL, "linear", "equalPower", "exponential"};
     atc_rule_def *def = item;
     *def = atc_rule_def_defaults();
     const int32_t skipped = json->document->skipped;
@@ -85,7 +83,8 @@ static bool read_rule(atc_locator *locator, const atc_json *json, void *item) {
     read_entry(json, def);
     def->fade_out_beats = atc_json_number(json, "fadeOutBeats", &atc_range_short_beats, ATC_UNSET);
     def->fade_in_beats = atc_json_number(json, "fadeInBeats", &atc_range_short_beats, ATC_UNSET);
-    def->fade_curve = (atc_fade_curve)atc_json_word(json, "fadeCurve", ATC_JSON_WORDS(curves), 0);
+    def->fade_curve = (atc_fade_curve)atc_json_word(json, "fadeCurve",
+                                                    ATC_JSON_WORDS(atc_manifest_fade_curves), 0);
     def->segment = atc_json_text(json, "segment");
     def->stinger = atc_json_text(json, "stinger");
     def->min_dwell_beats = atc_json_number(json, "minDwellBeats", &atc_range_position, 0);

@@ -118,11 +118,10 @@ static void read_stinger(const atc_json *json, atc_section_def *def) {
 
 bool atc_manifest_section_settings(atc_locator *locator, const atc_json *json,
                                    atc_section_def *def) {
-    static const char *const kinds[] = {"section", "transition", "stinger"};
     *def = atc_section_def_defaults();
     const int32_t skipped = json->document->skipped;
-    def->kind =
-        (atc_section_kind)atc_json_word(json, "kind", ATC_JSON_WORDS(kinds), ATC_KIND_SECTION);
+    def->kind = (atc_section_kind)atc_json_word(
+        json, "kind", ATC_JSON_WORDS(atc_manifest_section_kinds), ATC_KIND_SECTION);
     if (json->document->skipped != skipped) {
         return false;
     }

@@ -40,6 +40,15 @@ typedef struct atc_tap {
     void (*see)(void *context, const atc_director *director, const atc_event *event);
 } atc_tap;
 
+// Sounds the decks' voices from something other than stems. All of it runs inside render.
+typedef struct atc_performer {
+    void *context;
+    void (*begin)(void *context); // each render, before the commands apply
+    // After the decks have settled a frame. Returns how many frames it can then mix in one go.
+    int32_t (*step)(void *context);
+    void (*mix)(void *context, float *out, int32_t frames); // adds to `out`
+} atc_performer;
+
 typedef struct atc_audio_side {
     atc_deck *deck;
     atc_deck *heir;    // reloaded music that waits to take over
@@ -55,7 +64,8 @@ typedef struct atc_audio_side {
     atc_late_check late[ATC_LATE_CHECKS]; // each at its number modulo the size
     int64_t render_end;                   // the mix frame that this render runs to
 
-    atc_tap tap; // set before the first render
+    atc_tap tap; // set before the first render, like the performer
+    atc_performer performer;
     atc_history history;
     uint32_t entries_seen;
     uint64_t dropped_events;

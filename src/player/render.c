@@ -15,6 +15,9 @@ static int32_t step(atc_player *player, int32_t frames) {
     for (atc_deck *deck = audio->leaving; deck != NULL; deck = deck->next_leaving) {
         steady = atc_min32(steady, atc_deck_step(deck));
     }
+    if (audio->performer.step != NULL) {
+        steady = atc_min32(steady, audio->performer.step(audio->performer.context));
+    }
     const atc_output *output = &audio->output;
     steady = until_end(&output->presence, output->mix_frame, atc_min32(steady, frames));
     return until_end(&output->volume, output->mix_frame, steady);
@@ -30,6 +33,9 @@ static int32_t mix_span(atc_player *player, float *out, int32_t frames) {
     if (!frozen) {
         for (atc_deck *deck = audio->leaving; deck != NULL; deck = deck->next_leaving) {
             atc_deck_mix(deck, out, frames);
+        }
+        if (audio->performer.mix != NULL) {
+            audio->performer.mix(audio->performer.context, out, frames);
         }
         atc_deck_mix(audio->deck, out, frames);
         atc_apply_ramps(audio->deck->mixer.kernels, out, frames, output->mix_frame, &output->volume,
@@ -103,6 +109,9 @@ static void render_between_commands(atc_player *player, float *out, int64_t fram
 static void render(atc_player *player, float *out, int64_t frames) {
     atc_audio_side *audio = &player->audio;
     const int64_t block_start = audio->output_frame;
+    if (audio->performer.begin != NULL) {
+        audio->performer.begin(audio->performer.context);
+    }
     atc_player_apply_commands(player);
     serve_save_request(player);
     audio->render_end =

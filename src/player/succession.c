@@ -53,7 +53,9 @@ bool atc_player_hand_over(atc_player *player) {
     atc_audio_side *audio = &player->audio;
     atc_deck *heir = audio->heir;
     int32_t voice = -1;
-    if (!atc_director_can_hand_over(&heir->director, &audio->deck->director, &voice) ||
+    // A performer can carry a pass on from anywhere; stems cannot.
+    const bool midway = audio->performer.mix != NULL;
+    if (!atc_director_can_hand_over(&heir->director, &audio->deck->director, midway, &voice) ||
         (voice >= 0 && !atc_deck_voice_ready(heir, voice))) {
         return false;
     }

@@ -95,13 +95,15 @@ static void read_settings(const atc_json *json, atc_song_insert *insert) {
 }
 
 static bool read_insert(atc_locator *locator, const atc_json *json, void *item) {
-    static const char *const fields[] = {"builtin", "params", "plugin", "state", "bypass", NULL};
+    static const char *const fields[] = {"builtin", "params",    "plugin", "state",
+                                         "bypass",  "sideChain", NULL};
     (void)locator;
     atc_song_insert *insert = item;
     (void)atc_json_object(json, fields);
     insert->json = text_of(json);
     insert->builtin = atc_song_text(json, "builtin", atc_json_has(json, "plugin") ? NULL : "");
     insert->plugin = read_plugin(json);
+    insert->side_chain = atc_song_text(json, "sideChain", NULL);
     insert->bypass = atc_json_flag(json, "bypass", false);
     read_settings(json, insert);
     return true;

@@ -60,6 +60,7 @@ typedef struct atc_song_insert {
     const atc_song_setting *settings;
     int32_t setting_count;
     atc_song_plugin plugin;
+    const char *side_chain; // a track's may listen to the track with this id; or null
     bool bypass;
 } atc_song_insert;
 
