@@ -42,12 +42,13 @@ endif()
 
 if(ATTACCA_BUILD_PROGRAM AND NOT ATTACCA_RUNTIME_ONLY)
   attacca_require(STUDIO vorbisenc vorbis ogg libebur128 nettle)
-  attacca_require(PROGRAMS sdl2 rtmidi libmicrohttpd)
-  attacca_floor(studio ON files FOLDERS audiowrite explain effects import check packer song engine bake
+  attacca_require(PROGRAMS sdl2 rtmidi libmicrohttpd x11)
+  include(cmake/Plugins.cmake)
+  attacca_floor(studio ON files FOLDERS audiowrite explain effects plugin import check packer song engine bake
     LINK PkgConfig::ATTACCA_STUDIO)
   include(cmake/Editor.cmake)
-  attacca_floor(programs ON studio FOLDERS cli device editor
-    LINK attacca_embedded PkgConfig::ATTACCA_PROGRAMS)
+  attacca_floor(programs ON studio FOLDERS cli device editor plughost
+    LINK attacca_embedded PkgConfig::ATTACCA_PROGRAMS ${CMAKE_DL_LIBS})
   include(cmake/Programs.cmake)
 
   add_subdirectory(bench)

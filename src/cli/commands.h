@@ -13,6 +13,7 @@ extern const atc_command atc_command_bake;
 extern const atc_command atc_command_pack;
 extern const atc_command atc_command_check;
 extern const atc_command atc_command_ports;
+extern const atc_command atc_command_plugins;
 extern const atc_command atc_command_export;
 
 #endif

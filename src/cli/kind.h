@@ -22,6 +22,7 @@ typedef struct atc_piece_request {
     const char *record;         // where `play` writes its commands as a script, or null
     FILE *explain;              // where `render` says why the music changes, or null
     const char *soundfont;      // or null for an installed one
+    const char *plugin;         // that a MIDI file goes through, or null
     const char *midi_out;       // a port that `play` sends a MIDI file to instead, or null
     bool dry;                   // no reverb or chorus in a MIDI file
     bool timeline;              // of a song, even if it is adaptive

@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 #include "cli/interrupt.h"
+#include "plughost/serve.h"
+#include "plugin/wire.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -51,6 +53,9 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], ATC_WIRE_COMMAND) == 0) {
+        atc_plughost_serve();
+    }
     atc_text_init();
     // A closed pipe or a file size limit is then a failed write, which is cleaned up after.
     (void)signal(SIGPIPE, SIG_IGN);

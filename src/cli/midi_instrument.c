@@ -7,9 +7,10 @@
 
 static atc_status open_port(const atc_piece_request *request, int32_t sample_rate,
                             atc_instrument **instrument) {
-    if (request->soundfont != NULL || request->dry || request->gain_db != 0) {
+    if (request->soundfont != NULL || request->dry || request->gain_db != 0 ||
+        request->plugin != NULL) {
         return ATC_CLI_FAIL(ATC_INVALID_ARGUMENT, NULL, "leave them out",
-                            "--soundfont, --dry and --gain do not apply to --midi-out");
+                            "--soundfont, --plugin, --dry and --gain do not apply to --midi-out");
     }
     atc_reporter reporter = {.host = &(atc_host){.report = atc_report_to_stderr}};
     return atc_midi_port_open(request->midi_out, sample_rate, &reporter, instrument);

@@ -35,9 +35,9 @@ typedef struct live_midi {
 static void render(atc_live_piece *piece, float *out, size_t frames) {
     live_midi *self = (live_midi *)piece;
     const size_t count = (size_t)atc_min64((int64_t)frames, self->length - self->frame);
-    atc_transport_render(self->midi.transport, self->midi.instrument, out, count);
+    atc_midi_piece_render(&self->midi, out, count);
     memset(out + 2 * count, 0, 2 * (frames - count) * sizeof *out);
-    self->sounding = atc_instrument_is_sounding(self->midi.instrument);
+    self->sounding = atc_midi_piece_is_sounding(&self->midi);
     self->frame += (int64_t)count;
 }
 
@@ -128,7 +128,7 @@ atc_status atc_midi_open_live(const atc_piece_request *request, atc_live_piece *
     if (self == NULL) {
         return ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory");
     }
-    const atc_status status = atc_midi_piece_open(&self->midi, request);
+    const atc_status status = atc_midi_piece_open(&self->midi, request, true);
     if (status != ATC_OK) {
         (void)close_live(&self->piece);
         return status;

@@ -1,7 +1,7 @@
 // A MIDI file rendered to an audio file. The end of its sound is looked for between chunks only, so
 // that the length cannot depend on the block size.
 #include "cli/midi_kind.h"
-#include "cli/midi_piece.h"
+#include "cli/midi_plugin.h"
 #include "cli/text.h"
 
 #include <stdlib.h>
@@ -18,7 +18,7 @@ typedef struct offline_midi {
 static void look_for_end(offline_midi *self, const float *chunk, int64_t start) {
     const atc_midi_piece *midi = &self->midi;
     const int64_t latest = midi->end + (int64_t)ATC_LONGEST_TAIL_SECONDS * midi->sample_rate;
-    if (self->frame > midi->end && !atc_instrument_is_sounding(midi->instrument)) {
+    if (self->frame > midi->end && !atc_midi_piece_is_sounding(midi)) {
         int64_t samples = 2 * (self->frame - start);
         while (samples > 0 && chunk[samples - 1] == 0) {
             samples--;
@@ -36,8 +36,9 @@ static atc_status render_chunk(atc_offline_piece *piece, float *chunk, size_t *f
     const bool over = self->finished != ATC_NEVER;
     for (size_t done = 0, count = 0; done < ATC_CHUNK_FRAMES; done += count) {
         count = ATC_CHUNK_FRAMES - done < self->block ? ATC_CHUNK_FRAMES - done : self->block;
-        atc_transport_render(self->midi.transport, self->midi.instrument, chunk + 2 * done, count);
+        atc_midi_piece_render(&self->midi, chunk + 2 * done, count);
     }
+    ATC_TRY(atc_midi_plugin_check(self->midi.plugin));
     self->frame += ATC_CHUNK_FRAMES;
     if (!over) {
         look_for_end(self, chunk, start);
@@ -64,7 +65,7 @@ atc_status atc_midi_open_offline(const atc_piece_request *request, atc_offline_p
     if (self == NULL) {
         return ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory");
     }
-    const atc_status status = atc_midi_piece_open(&self->midi, request);
+    const atc_status status = atc_midi_piece_open(&self->midi, request, false);
     if (status != ATC_OK) {
         close_offline(&self->piece);
         return status;

@@ -1,5 +1,6 @@
 #include "cli/midi_piece.h"
 
+#include "cli/midi_plugin.h"
 #include "cli/text.h"
 
 #include <stdlib.h>
@@ -62,14 +63,23 @@ static atc_status open_all(atc_midi_piece *piece, const atc_piece_request *reque
     ATC_TRY(atc_timeline_from_midi(piece->file, NULL, &piece->timeline));
     atc_timeline_info timeline;
     ATC_TRY(atc_timeline_get_info(piece->timeline, &timeline));
-    ATC_TRY(atc_midi_choose_instrument(request, timeline.messages, (size_t)timeline.event_count,
-                                       piece->sample_rate, &piece->instrument));
-    return start_transport(piece, start);
+    if (request->plugin != NULL && request->midi_out == NULL) {
+        ATC_TRY(atc_midi_plugin_open(piece, request));
+    }
+    if (piece->instrument == NULL) {
+        ATC_TRY(atc_midi_choose_instrument(request, timeline.messages, (size_t)timeline.event_count,
+                                           piece->sample_rate, &piece->instrument));
+    }
+    ATC_TRY(start_transport(piece, start));
+    if (piece->plugin != NULL && !piece->live) {
+        atc_midi_plugin_drop_latency(piece);
+    }
+    return ATC_OK;
 }
 
-atc_status atc_midi_piece_open(atc_midi_piece *piece, const atc_piece_request *request) {
-    *piece = (atc_midi_piece){.sample_rate =
-                                  request->sample_rate != 0 ? request->sample_rate : USUAL_RATE};
+atc_status atc_midi_piece_open(atc_midi_piece *piece, const atc_piece_request *request, bool live) {
+    *piece = (atc_midi_piece){
+        .live = live, .sample_rate = request->sample_rate != 0 ? request->sample_rate : USUAL_RATE};
     const atc_status status = open_all(piece, request);
     if (status == ATC_OUT_OF_MEMORY) {
         atc_cli_error(NULL, "", "out of memory");
@@ -79,9 +89,23 @@ atc_status atc_midi_piece_open(atc_midi_piece *piece, const atc_piece_request *r
 
 void atc_midi_piece_close(atc_midi_piece *piece) {
     atc_instrument_destroy(piece->instrument);
+    atc_midi_plugin_close(piece->plugin);
     atc_transport_destroy(piece->transport);
     atc_timeline_close(piece->timeline);
     atc_midi_file_close(piece->file);
+}
+
+void atc_midi_piece_render(atc_midi_piece *piece, float *out, size_t frames) {
+    if (piece->plugin != NULL) {
+        atc_midi_plugin_render(piece, out, frames);
+    } else {
+        atc_transport_render(piece->transport, piece->instrument, out, frames);
+    }
+}
+
+bool atc_midi_piece_is_sounding(const atc_midi_piece *piece) {
+    return atc_instrument_is_sounding(piece->instrument) ||
+           (piece->plugin != NULL && atc_midi_plugin_is_sounding(piece->plugin));
 }
 
 static void tell(const atc_midi_piece *piece, atc_event event, int64_t tick,

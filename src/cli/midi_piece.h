@@ -14,6 +14,8 @@ typedef struct atc_midi_piece {
     atc_timeline *timeline;
     atc_transport *transport; // playing
     atc_instrument *instrument;
+    struct atc_midi_plugin *plugin; // or null
+    bool live;
     int32_t sample_rate;
     int64_t origin; // the file's frame on which the output begins
     int64_t end;    // the output's frame on which the file ends
@@ -24,8 +26,12 @@ typedef struct atc_midi_piece {
 } atc_midi_piece;
 
 // Close it whether or not this fails.
-atc_status atc_midi_piece_open(atc_midi_piece *piece, const atc_piece_request *request);
+atc_status atc_midi_piece_open(atc_midi_piece *piece, const atc_piece_request *request, bool live);
 void atc_midi_piece_close(atc_midi_piece *piece);
+
+// Audio thread.
+void atc_midi_piece_render(atc_midi_piece *piece, float *out, size_t frames);
+bool atc_midi_piece_is_sounding(const atc_midi_piece *piece);
 
 // Hands over the bars, beats and markers before an output frame that were not told yet.
 void atc_midi_piece_tell(atc_midi_piece *piece, int64_t until, atc_event_sink events);

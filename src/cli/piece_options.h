@@ -3,6 +3,7 @@
 #define ATC_CLI_PIECE_OPTIONS_H
 
 #include "cli/kind.h"
+#include "cli/midi_kind.h"
 #include "cli/options.h"
 
 #define ATC_LONGEST_SECONDS 86400
@@ -25,6 +26,8 @@ static inline atc_piece_options atc_piece_options_defaults(void) {
     {"--seed", "N", "of the random choices (default 0)", .whole = &(piece).request.seed},          \
     {"--soundfont", "BANK", "for a MIDI file (default: an installed General MIDI bank)",           \
      .text = &(piece).request.soundfont},                                                          \
+    {"--plugin", "NAME", "send a MIDI file through one that `attacca plugins` lists",              \
+     .text = &(piece).request.plugin},                                                             \
     {"--dry", NULL, "no reverb or chorus in a MIDI file", .flag = &(piece).request.dry},           \
     {"--gain", "DB", "make a MIDI file louder or softer", .number = &(piece).request.gain_db,      \
      .low = -60, .high = 24},                                                                      \
@@ -39,6 +42,10 @@ static inline atc_piece_options atc_piece_options_defaults(void) {
 // Completes the request once the options are parsed.
 static inline atc_status atc_piece_options_finish(atc_piece_options *options) {
     options->request.sample_rate = (int32_t)options->rate;
+    if (options->request.plugin != NULL && !atc_is_midi_path(options->request.path)) {
+        return ATC_CLI_FAIL(ATC_INVALID_ARGUMENT, options->request.path,
+                            "a song names its own plugins", "--plugin needs a MIDI file");
+    }
     return atc_cpu_from_environment(&options->request.cpu);
 }
 

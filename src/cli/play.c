@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/piece_options.h"
+#include "cli/plugin_catalog.h"
 #include "cli/terminal.h"
 #include "device/audio_device.h"
 
@@ -18,10 +19,30 @@ static void pull(void *context, float *out, size_t frames) {
     piece->render(piece, out, frames);
 }
 
+static bool next_notice(atc_plugin_notice *notice) {
+    return atc_cli_plugins() != NULL && atc_plugins_next_notice(atc_cli_plugins(), notice);
+}
+
+// The latest two stay on top of the picture: a failure, and what came of it.
+static void draw_notices(atc_screen *screen) {
+    static atc_plugin_notice latest[2];
+    for (atc_plugin_notice notice; next_notice(&notice);) {
+        latest[0] = latest[1];
+        latest[1] = notice;
+    }
+    for (size_t i = 0; i < ATC_COUNT(latest); i++) {
+        if (latest[i].id != NULL) {
+            atc_screen_put(screen, ATC_STYLE_WARM, "%s", latest[i].message);
+            atc_screen_end_line(screen);
+        }
+    }
+}
+
 // Draws one picture and takes the keys that follow it. Returns false to quit.
 static bool interact(atc_live_piece *piece) {
     static atc_screen screen;
     atc_terminal_begin_picture(&screen);
+    draw_notices(&screen);
     piece->draw(piece, &screen);
     atc_terminal_show(&screen);
     int key = atc_terminal_read_key(PICTURE_MILLISECONDS);
@@ -33,6 +54,9 @@ static bool interact(atc_live_piece *piece) {
 
 // Returns false once nobody reads the lines.
 static bool narrate(atc_live_piece *piece) {
+    for (atc_plugin_notice notice; next_notice(&notice);) {
+        atc_cli_warning(NULL, "", "%s", notice.message);
+    }
     piece->print(piece);
     const bool read = fflush(stdout) == 0;
     atc_sleep_microseconds(1000 * PICTURE_MILLISECONDS);
@@ -135,6 +159,7 @@ static int run_play(const atc_command *command, char **arguments) {
         return atc_usage_error(command, "--record would overwrite \"%s\", which is an input",
                                request->record);
     }
+    atc_cli_plugins_expect((int32_t)buffer);
     atc_live_piece *piece = NULL;
     if (atc_piece_options_finish(&settings) != ATC_OK ||
         atc_file_kind_of(request->path)->open_live(request, &piece) != ATC_OK) {

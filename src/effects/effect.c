@@ -89,9 +89,12 @@ atc_effect_context atc_effect_context_after(const atc_effect_context *context, i
     atc_effect_context after = *context;
     if (context->playing && frames != 0) {
         after.position += frames * context->tempo / (60.0 * sample_rate);
+        after.seconds += (double)frames / sample_rate;
         if (context->numerator > 0 && context->denominator > 0) {
             const double bar = 4.0 * context->numerator / context->denominator;
-            after.bar_start += bar * floor((after.position - context->bar_start) / bar + 1e-9);
+            const double bars = floor((after.position - context->bar_start) / bar + 1e-9);
+            after.bar_start += bar * bars;
+            after.bar += (int32_t)bars;
         }
     }
     return after;

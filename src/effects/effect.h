@@ -21,6 +21,8 @@ typedef struct atc_effect_context {
     double tempo; // quarter notes a minute
     double position, bar_start;
     double loop_start, loop_end;
+    double seconds; // of the position, by the tempo map
+    int32_t bar;    // that begins at bar_start, from 0
     int32_t numerator, denominator;
     bool playing, looping;
     const float *side_chain[2]; // left and right, or both null

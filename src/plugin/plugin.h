@@ -10,14 +10,19 @@
 #include "effects/effect.h"
 #include "plugin/catalog.h"
 
+#define ATC_PLUGIN_REASON 256
+#define ATC_PLUGIN_LOG_REMEDY "set ATTACCA_PLUGIN_LOG=1 to see what it prints"
+
 typedef struct atc_plugin atc_plugin;
 
 typedef struct atc_plugin_request {
     const char *format, *class_id;
-    const char *name;       // for saying that it is missing; may be null
-    const char *state;      // base64; null or empty for its defaults
-    const char *owner;      // for messages and the window's title, such as a track's name, or null
-    atc_effect_setup setup; // failures are reported to its host
+    const char *state; // base64; null or empty for its defaults
+    const char *owner; // for messages and the window's title, such as a track's name, or null
+    atc_effect_setup setup;
+    // A failure is reported to the setup's host, unless this has ATC_PLUGIN_REASON bytes for its
+    // cause, as in "it is not installed".
+    char *why;
 } atc_plugin_request;
 
 // The instrument or the effect owns the plugin, and destroying it ends the process. `plugin` may be
@@ -27,6 +32,9 @@ atc_status atc_plugin_create_instrument(atc_plugins *plugins, const atc_plugin_r
                                         atc_instrument **instrument, atc_plugin **plugin);
 atc_status atc_plugin_create_effect(atc_plugins *plugins, const atc_plugin_request *request,
                                     atc_effect **effect, atc_plugin **plugin);
+
+// Null for an effect that is null or built in.
+atc_plugin *atc_plugin_of_effect(atc_effect *effect);
 
 // ---- The audio thread
 
@@ -47,7 +55,9 @@ typedef struct atc_plugin_status {
     uint32_t revision;   // grows when its state has changed, as from its window; live only
     uint32_t restarts;   // that worked
     int64_t late_frames; // that were silent because it was too slow
-    bool has_window, window_open;
+    int32_t own_latency; // without the frames that it works behind
+    bool has_window;     // a VST3 may still turn out to have none
+    bool window_open;
 } atc_plugin_status;
 
 atc_plugin_status atc_plugin_status_of(const atc_plugin *plugin);
@@ -67,6 +77,11 @@ typedef struct atc_plugin_parameter {
 // Those meant for people, with their present values, in `arena`.
 atc_status atc_plugin_parameters(atc_plugin *plugin, atc_arena *arena,
                                  const atc_plugin_parameter **parameters, int32_t *count);
+
+// A list of {"id", "name", "text", "value", "minimum", "maximum", "default", "steps",
+// "readOnly"}, for json_object_put.
+struct json_object *atc_plugin_parameters_json(const atc_plugin_parameter *parameters,
+                                               int32_t count);
 
 // Clamps the value. ATC_UNKNOWN_NAME if there is no such parameter to set.
 atc_status atc_plugin_set_parameter(atc_plugin *plugin, uint32_t id, double value);
