@@ -125,7 +125,7 @@ TEST(bad_usage_and_bad_input_write_nothing) {
         write_text("missing.mmusic", "{\"tempo\": 9, \"sections\": [{\"id\": \"a\", \"bars\": 1, "
                                      "\"stems\": {\"x\": \"no.wav\"}}]}");
     assert_contains(assert_exit(run_attacca("pack", missing, "-o", out), 1).err, "no.wav");
-    const char *pack = ATC_SOURCE_DIR "/tests/pack/format1/music.mpack";
+    const char *pack = ATC_SOURCE_DIR "/tests/stored/every-field/music.mpack";
     const char *newer =
         write_text("newer.mmusic", "{\"format\": 2, \"tempo\": 9, \"sections\": [{\"id\": \"a\", "
                                    "\"bars\": 1}, {\"id\": \"b\", \"kind\": \"hologram\"}]}");

@@ -6,7 +6,7 @@
 #include "packer/packer.h"
 #include "player/rig.h"
 
-#define FORMAT1(name) (ATC_SOURCE_DIR "/tests/pack/format1/" name)
+#define FORMAT1(name) (ATC_SOURCE_DIR "/tests/stored/every-field/" name)
 
 typedef enum pack_way {
     BY_PATH,
