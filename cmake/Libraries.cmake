@@ -22,6 +22,12 @@ function(attacca_library name)
 
   set(shared ${LIBRARY_FILE}-shared)
   set(static ${LIBRARY_FILE}-static)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32") # which has no shared libraries
+    add_library(${static} STATIC EXCLUDE_FROM_ALL ${objects})
+    add_library(attacca::${name}_static ALIAS ${static})
+    target_link_libraries(${static} PRIVATE ${ATTACCA_SYSTEM_LIBRARIES})
+    return()
+  endif()
   add_library(${shared} SHARED ${objects})
   add_library(${static} STATIC ${objects})
   add_library(attacca::${name} ALIAS ${shared})

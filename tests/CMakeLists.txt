@@ -8,7 +8,7 @@ if(NOT ATTACCA_TESTING_FOUND OR NOT ATTACCA_FLUIDSYNTH_FOUND)
 endif()
 
 file(GLOB helpers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$|/fluid_peer|^install/")
+list(FILTER helpers EXCLUDE REGEX "/test_[^/]*$|/fluid_peer|^install/|^platform/")
 add_library(attacca_test_support STATIC ${helpers})
 attacca_compile_settings(attacca_test_support)
 target_include_directories(attacca_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -17,7 +17,7 @@
 
 #if defined(_WIN32) && defined(ATC_EXPORTS)
 #define ATC_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#elif defined(__GNUC__) && !defined(_WIN32) && !defined(__wasi__)
 #define ATC_API __attribute__((visibility("default")))
 #else
 #define ATC_API

@@ -15,7 +15,7 @@ atc_status atc_mixer_start(atc_mixer *mixer, atc_sound *sound, const atc_play_op
                            atc_operation *operation) {
     atc_play_options play = atc_play_options_defaults();
     ATC_TRY(atc_sized_read(&play, sizeof play, options));
-    atc_request *request = NULL;
+    atc_mixer_request *request = NULL;
     ATC_TRY(has_bus(mixer, play.bus)
                 ? atc_request_begin(mixer, ATC_ASK_START, pulse, moment, &request)
                 : ATC_INVALID_ARGUMENT);
@@ -37,7 +37,7 @@ atc_status atc_mixer_play(atc_mixer *mixer, atc_sound *sound, const atc_play_opt
 
 atc_status atc_mixer_ask(atc_mixer *mixer, atc_wish wish, const atc_moment *moment,
                          atc_operation *operation) {
-    atc_request *request = NULL;
+    atc_mixer_request *request = NULL;
     ATC_TRY(has_bus(mixer, wish.bus)
                 ? atc_request_begin(mixer, wish.type, wish.pulse, moment, &request)
                 : ATC_INVALID_ARGUMENT);

@@ -57,7 +57,7 @@ atc_status atc_controller_transition(atc_controller *controller, const atc_track
     }
     read.layers = layers;
     atc_mixer *mixer = controller->mixer;
-    atc_request *request = NULL;
+    atc_mixer_request *request = NULL;
     ATC_TRY(atc_request_begin(mixer, ATC_ASK_START, &controller->pulse, moment, &request));
     request->bus = controller->bus;
     request->group = controller->group;

@@ -19,7 +19,7 @@ typedef enum atc_ask {
     ATC_ASK_BUS_DUCK,
 } atc_ask;
 
-typedef struct atc_request {
+typedef struct atc_mixer_request {
     atc_ask type;
     atc_operation id;
     // A controller's tracks are one group. Any other voice's group is the id that started it.
@@ -37,20 +37,20 @@ typedef struct atc_request {
     atc_mixer_voice *voices;
     int32_t voice_count;
 
-    struct atc_request *next; // among the free ones, or those that wait for their frames
+    struct atc_mixer_request *next; // among the free ones, or those that wait for their frames
     int64_t frame;            // that it waits for, and then that its last voice ended on
     int32_t sounding;
-} atc_request;
+} atc_mixer_request;
 
 typedef struct atc_notice {
     atc_mixer_event event;
-    atc_request *request;
+    atc_mixer_request *request;
 } atc_notice;
 
 typedef struct atc_mixer_audio {
     int64_t frame;
     int64_t elapsed; // the buses' clock, which is far from overflow wherever `frame` began
-    atc_request *waiting, *last_waiting; // in order of frame, then of call
+    atc_mixer_request *waiting, *last_waiting; // in order of frame, then of call
     atc_mixer_voice **voices;            // oldest first
     int32_t voice_count;
     atc_bus *buses;
@@ -59,8 +59,8 @@ typedef struct atc_mixer_audio {
 } atc_mixer_audio;
 
 typedef struct atc_mixer_control {
-    atc_request *free;
-    atc_request *ended; // but still in the list of streams
+    atc_mixer_request *free;
+    atc_mixer_request *ended; // but still in the list of streams
     int32_t waiting;    // with no notice yet
     uint64_t last_id;
     atc_ring events;
@@ -73,7 +73,7 @@ struct atc_mixer {
     atc_mixer_options options; // checked, with the code path resolved
     int64_t read_ahead;
     int32_t latency;
-    atc_request *requests;
+    atc_mixer_request *requests;
     int32_t request_count;
 
     atc_ring inbox;   // of pointers to requests
@@ -95,13 +95,13 @@ struct atc_mixer {
 
 // A request with its timing filled in. `pulse` is null outside a controller.
 atc_status atc_request_begin(atc_mixer *mixer, atc_ask type, const atc_pulse *pulse,
-                             const atc_moment *moment, atc_request **request);
+                             const atc_moment *moment, atc_mixer_request **request);
 
 // Sends the request if it was `prepared`, and otherwise frees it. Returns `prepared`.
-atc_status atc_request_end(atc_mixer *mixer, atc_request *request, atc_status prepared,
+atc_status atc_request_end(atc_mixer *mixer, atc_mixer_request *request, atc_status prepared,
                            atc_operation *operation);
 
-void atc_request_clear(atc_request *request);
+void atc_request_clear(atc_mixer_request *request);
 
 // Turns notices into events, and frees what has ended.
 void atc_mixer_collect(atc_mixer *mixer);
@@ -129,7 +129,7 @@ atc_status atc_mixer_start(atc_mixer *mixer, atc_sound *sound, const atc_play_op
 // ---- prepare.c, on the control thread
 
 // Gives the request a voice for each layer of a track, which has been read into our own structs.
-atc_status atc_request_add_voices(atc_mixer *mixer, atc_request *request, const atc_track *track,
+atc_status atc_request_add_voices(atc_mixer *mixer, atc_mixer_request *request, const atc_track *track,
                                   float intensity);
 
 // Refuses a NaN and more than +24 dB.
@@ -140,12 +140,12 @@ atc_status atc_read_gain(float decibels, float *gain);
 atc_status atc_mixer_add_stream(atc_mixer *mixer, atc_stream *stream);
 
 // False if a pump is busy with the list; try again later.
-bool atc_mixer_remove_streams(atc_mixer *mixer, const atc_request *request);
+bool atc_mixer_remove_streams(atc_mixer *mixer, const atc_mixer_request *request);
 
 // ---- operations.c, on the audio thread
 
 // Finds the request's frame. False if that, or the end of its fade, lies beyond the clock.
-bool atc_request_resolve(atc_request *request, int64_t received);
+bool atc_request_resolve(atc_mixer_request *request, int64_t received);
 
 void atc_mixer_receive(atc_mixer *mixer);
 

@@ -2,22 +2,22 @@
 #include "mixer/mixer.h"
 
 // After its last notice a request is the control thread's again.
-static void notify(atc_mixer *mixer, atc_request *request, atc_mixer_event_type type,
+static void notify(atc_mixer *mixer, atc_mixer_request *request, atc_mixer_event_type type,
                    atc_status why, int64_t frame) {
     *(atc_notice *)atc_ring_reserve(&mixer->notices) =
         (atc_notice){{type, why, request->id, frame}, request};
     atc_ring_commit(&mixer->notices);
 }
 
-bool atc_request_resolve(atc_request *request, int64_t received) {
+bool atc_request_resolve(atc_mixer_request *request, int64_t received) {
     return atc_pulse_after(&request->pulse, atc_max64(received, request->not_before),
                            request->quantum, &request->frame) &&
            request->frame <= INT64_MAX - request->change.frames;
 }
 
-static void enqueue(atc_mixer_audio *audio, atc_request *request) {
+static void enqueue(atc_mixer_audio *audio, atc_mixer_request *request) {
     const bool is_last = audio->waiting != NULL && audio->last_waiting->frame <= request->frame;
-    atc_request **link = is_last ? &audio->last_waiting->next : &audio->waiting;
+    atc_mixer_request **link = is_last ? &audio->last_waiting->next : &audio->waiting;
     while (*link != NULL && (*link)->frame <= request->frame) {
         link = &(*link)->next;
     }
@@ -29,7 +29,7 @@ static void enqueue(atc_mixer_audio *audio, atc_request *request) {
 void atc_mixer_receive(atc_mixer *mixer) {
     atc_mixer_audio *audio = &mixer->audio;
     for (uint32_t count = atc_ring_waiting(&mixer->inbox); count > 0; count--) {
-        atc_request *request = *(atc_request **)atc_ring_peek(&mixer->inbox);
+        atc_mixer_request *request = *(atc_mixer_request **)atc_ring_peek(&mixer->inbox);
         atc_ring_pop(&mixer->inbox);
         if (atc_request_resolve(request, audio->frame)) {
             enqueue(audio, request);
@@ -63,13 +63,13 @@ void atc_mixer_retire(atc_mixer *mixer) {
     audio->voice_count = kept;
 }
 
-static bool is_aimed_at(const atc_request *request, const atc_mixer_voice *voice) {
+static bool is_aimed_at(const atc_mixer_request *request, const atc_mixer_voice *voice) {
     const bool named = voice->request->group == request->aim || voice->request->id == request->aim;
     return named && (!voice->leaving || request->type == ATC_ASK_SILENCE);
 }
 
 // A frozen voice cannot be heard, and would never finish its fade.
-static bool is_cut(const atc_mixer_audio *audio, const atc_request *request,
+static bool is_cut(const atc_mixer_audio *audio, const atc_mixer_request *request,
                    const atc_mixer_voice *voice) {
     return is_aimed_at(request, voice) &&
            (request->change.frames == 0 || atc_mixer_frozen(audio, voice->request->bus));
@@ -85,7 +85,7 @@ static atc_mixer_voice *forerunner_of(const atc_mixer_voice *voice) {
     return voice->sound->source == NULL ? voice->sound->state.voice : NULL;
 }
 
-static atc_status admit(const atc_mixer *mixer, const atc_request *request) {
+static atc_status admit(const atc_mixer *mixer, const atc_mixer_request *request) {
     const atc_mixer_audio *audio = &mixer->audio;
     int32_t needed = request->voice_count;
     for (int32_t i = 0; i < audio->voice_count; i++) {
@@ -103,7 +103,7 @@ static atc_status admit(const atc_mixer *mixer, const atc_request *request) {
     return needed <= mixer->options.max_voices ? ATC_OK : ATC_LIMIT_EXCEEDED;
 }
 
-static void fade_out(atc_mixer_audio *audio, const atc_request *request) {
+static void fade_out(atc_mixer_audio *audio, const atc_mixer_request *request) {
     for (int32_t i = 0; i < audio->voice_count; i++) {
         atc_mixer_voice *voice = audio->voices[i];
         const bool ends_sooner =
@@ -118,7 +118,7 @@ static void fade_out(atc_mixer_audio *audio, const atc_request *request) {
     }
 }
 
-static void begin_voice(atc_mixer_audio *audio, const atc_request *request,
+static void begin_voice(atc_mixer_audio *audio, const atc_mixer_request *request,
                         atc_mixer_voice *voice) {
     atc_mixer_voice *forerunner = forerunner_of(voice);
     voice->presence = (atc_fader){0, 1, 0, request->rise};
@@ -136,7 +136,7 @@ static void begin_voice(atc_mixer_audio *audio, const atc_request *request,
     }
 }
 
-static void replace_voices(atc_mixer *mixer, atc_request *request) {
+static void replace_voices(atc_mixer *mixer, atc_mixer_request *request) {
     atc_mixer_audio *audio = &mixer->audio;
     fade_out(audio, request);
     for (int32_t i = 0; i < request->voice_count; i++) {
@@ -148,7 +148,7 @@ static void replace_voices(atc_mixer *mixer, atc_request *request) {
     }
 }
 
-static void change_gains(atc_mixer_audio *audio, const atc_request *request) {
+static void change_gains(atc_mixer_audio *audio, const atc_mixer_request *request) {
     for (int32_t i = 0; i < audio->voice_count; i++) {
         atc_mixer_voice *voice = audio->voices[i];
         const float target = request->type == ATC_ASK_GAIN
@@ -172,7 +172,7 @@ static void change_ducking(atc_bus *bus, const atc_duck_settings *duck) {
     }
 }
 
-static atc_status apply(atc_mixer *mixer, atc_request *request) {
+static atc_status apply(atc_mixer *mixer, atc_mixer_request *request) {
     atc_mixer_audio *audio = &mixer->audio;
     atc_bus *bus = &audio->buses[request->bus];
     switch (request->type) {
@@ -204,7 +204,7 @@ static atc_status apply(atc_mixer *mixer, atc_request *request) {
 int64_t atc_mixer_apply_due(atc_mixer *mixer) {
     atc_mixer_audio *audio = &mixer->audio;
     while (audio->waiting != NULL && audio->waiting->frame <= audio->frame) {
-        atc_request *request = audio->waiting;
+        atc_mixer_request *request = audio->waiting;
         audio->waiting = request->next;
         const atc_status status = apply(mixer, request);
         notify(mixer, request, status == ATC_OK ? ATC_MIXER_APPLIED : ATC_MIXER_REJECTED, status,

@@ -36,7 +36,7 @@ atc_status atc_mixer_add_stream(atc_mixer *mixer, atc_stream *stream) {
     return ATC_OK;
 }
 
-static bool has_stream(const atc_request *request, const atc_stream *stream) {
+static bool has_stream(const atc_mixer_request *request, const atc_stream *stream) {
     for (int32_t i = 0; i < request->voice_count; i++) {
         if (request->voices[i].stream != NULL &&
             (stream == NULL || request->voices[i].stream == stream)) {
@@ -46,7 +46,7 @@ static bool has_stream(const atc_request *request, const atc_stream *stream) {
     return false;
 }
 
-bool atc_mixer_remove_streams(atc_mixer *mixer, const atc_request *request) {
+bool atc_mixer_remove_streams(atc_mixer *mixer, const atc_mixer_request *request) {
     if (!has_stream(request, NULL)) {
         return true;
     }

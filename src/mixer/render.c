@@ -18,7 +18,7 @@ static int32_t steady_frames(const atc_mixer *mixer, int32_t frames) {
 static void mix_voices(atc_mixer_audio *audio, int32_t frames) {
     for (int32_t i = 0; i < audio->voice_count; i++) {
         atc_mixer_voice *voice = audio->voices[i];
-        atc_request *request = voice->request;
+        atc_mixer_request *request = voice->request;
         if (!atc_mixer_frozen(audio, request->bus)) {
             const int32_t sounded = atc_voice_mix(
                 voice, &audio->scratch, atc_bus_open(&audio->buses[request->bus], frames), frames);

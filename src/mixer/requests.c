@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-void atc_request_clear(atc_request *request) {
+void atc_request_clear(atc_mixer_request *request) {
     for (atc_mixer_voice *voice = request->voices; request->voice_count > 0;
          request->voice_count--, voice++) {
         if (voice->stream != NULL) {
@@ -16,13 +16,13 @@ void atc_request_clear(atc_request *request) {
     if (request->arena.host != NULL) {
         atc_arena_free(&request->arena);
     }
-    *request = (atc_request){0};
+    *request = (atc_mixer_request){0};
 }
 
 static void free_ended(atc_mixer *mixer) {
     atc_mixer_control *control = &mixer->control;
-    for (atc_request **link = &control->ended; *link != NULL;) {
-        atc_request *request = *link;
+    for (atc_mixer_request **link = &control->ended; *link != NULL;) {
+        atc_mixer_request *request = *link;
         if (!atc_mixer_remove_streams(mixer, request)) {
             link = &request->next;
             continue;
@@ -34,7 +34,7 @@ static void free_ended(atc_mixer *mixer) {
     }
 }
 
-static void note_ended(atc_mixer *mixer, atc_request *request) {
+static void note_ended(atc_mixer *mixer, atc_mixer_request *request) {
     request->next = mixer->control.ended;
     mixer->control.ended = request;
 }
@@ -58,7 +58,7 @@ void atc_mixer_collect(atc_mixer *mixer) {
 }
 
 static atc_status read_moment(const atc_mixer *mixer, const atc_moment *given,
-                              atc_request *request) {
+                              atc_mixer_request *request) {
     atc_moment moment = atc_moment_defaults();
     ATC_TRY(atc_sized_read(&moment, sizeof moment, given));
     const bool unset = moment.fade_seconds == ATC_UNSET;
@@ -80,12 +80,12 @@ static atc_status read_moment(const atc_mixer *mixer, const atc_moment *given,
 }
 
 atc_status atc_request_begin(atc_mixer *mixer, atc_ask type, const atc_pulse *pulse,
-                             const atc_moment *moment, atc_request **request) {
+                             const atc_moment *moment, atc_mixer_request **request) {
     if (mixer == NULL) {
         return ATC_INVALID_ARGUMENT;
     }
     atc_mixer_control *control = &mixer->control;
-    atc_request timed = {.type = type,
+    atc_mixer_request timed = {.type = type,
                          .pulse = pulse != NULL ? *pulse : (atc_pulse){0},
                          .arena = {.host = &mixer->host}};
     ATC_TRY(read_moment(mixer, moment, &timed));
@@ -101,7 +101,7 @@ atc_status atc_request_begin(atc_mixer *mixer, atc_ask type, const atc_pulse *pu
     return ATC_OK;
 }
 
-atc_status atc_request_end(atc_mixer *mixer, atc_request *request, atc_status prepared,
+atc_status atc_request_end(atc_mixer *mixer, atc_mixer_request *request, atc_status prepared,
                            atc_operation *operation) {
     if (prepared != ATC_OK) {
         note_ended(mixer, request);
@@ -112,7 +112,7 @@ atc_status atc_request_end(atc_mixer *mixer, atc_request *request, atc_status pr
         *operation = request->id;
     }
     mixer->control.waiting++;
-    *(atc_request **)atc_ring_reserve(&mixer->inbox) = request;
+    *(atc_mixer_request **)atc_ring_reserve(&mixer->inbox) = request;
     atc_ring_commit(&mixer->inbox);
     return ATC_OK;
 }

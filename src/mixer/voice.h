@@ -8,7 +8,7 @@
 typedef struct atc_mixer_voice {
     atc_sound *sound;
     atc_stream *stream; // null unless it streams
-    struct atc_request *request;
+    struct atc_mixer_request *request;
     bool loop;
     int64_t loop_start, end; // in the mixer's frames, like `position`
     float full_gain, intensity_from, intensity_to;

@@ -2,6 +2,9 @@
 add_executable(platform_pinned pinned.c)
 attacca_compile_settings(platform_pinned)
 target_link_libraries(platform_pinned PRIVATE attacca::sequencing)
+if(TARGET attacca_tests)
+  add_dependencies(attacca_tests platform_pinned)
+endif()
 # Windows looks for a DLL beside the program.
 set_target_properties(platform_pinned PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 configure_file(../stored/music.mpack "thème 音楽.mpack" COPYONLY)
