@@ -8,7 +8,7 @@ bool atc_cpu_supported(atc_cpu cpu) {
         return true;
     }
 #endif
-#if ATC_X86
+#if ATC_X86 && !defined(ATC_NO_AVX2)
     if (cpu == ATC_CPU_AVX2) {
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
     }

@@ -15,5 +15,10 @@ extern const atc_command atc_command_check;
 extern const atc_command atc_command_ports;
 extern const atc_command atc_command_plugins;
 extern const atc_command atc_command_export;
+extern const atc_command atc_command_manual;
+extern const atc_command atc_command_completion;
+
+// All of them, in the order of the help, and then null.
+extern const atc_command *const atc_commands[];
 
 #endif

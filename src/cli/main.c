@@ -6,16 +6,26 @@
 #include <signal.h>
 #include <stdio.h>
 
-static const atc_command *const commands[] = {
-    &atc_command_import, &atc_command_edit,   &atc_command_play, &atc_command_render,
-    &atc_command_info,   &atc_command_bake,   &atc_command_pack, &atc_command_check,
-    &atc_command_ports,  &atc_command_export,
+const atc_command *const atc_commands[] = {
+    &atc_command_import,
+    &atc_command_edit,
+    &atc_command_play,
+    &atc_command_render,
+    &atc_command_info,
+    &atc_command_check,
+    &atc_command_bake,
+    &atc_command_pack,
+    &atc_command_export,
+    &atc_command_ports,
+    &atc_command_manual,
+    &atc_command_completion,
+    NULL,
 };
 
 static void print_usage(FILE *stream) {
     (void)fputs("usage: attacca COMMAND [ARGUMENTS]\n\nAdaptive music for games.\n\n", stream);
-    for (size_t i = 0; i < ATC_COUNT(commands); i++) {
-        (void)fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; atc_commands[i] != NULL; i++) {
+        (void)fprintf(stream, "  %-11s %s\n", atc_commands[i]->name, atc_commands[i]->summary);
     }
     (void)fputs("\n`attacca COMMAND --help` lists a command's options, and `attacca --version` the "
                 "version.\n",
@@ -23,9 +33,9 @@ static void print_usage(FILE *stream) {
 }
 
 static int run_command(const char *name, char **arguments) {
-    for (size_t i = 0; i < ATC_COUNT(commands); i++) {
-        if (strcmp(name, commands[i]->name) == 0) {
-            return commands[i]->run(commands[i], arguments);
+    for (size_t i = 0; atc_commands[i] != NULL; i++) {
+        if (strcmp(name, atc_commands[i]->name) == 0) {
+            return atc_commands[i]->run(atc_commands[i], arguments);
         }
     }
     return ATC_CLI_FAIL(ATC_EXIT_USAGE, NULL, "`attacca --help` lists the commands",

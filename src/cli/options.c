@@ -35,6 +35,15 @@ static void print_help(const atc_command *command, const atc_syntax *syntax) {
     }
 }
 
+// A command's table points into its own stack, so only its call to the parser can show it.
+static atc_syntax_visitor *show_syntax = print_help;
+
+void atc_visit_syntax(const atc_command *command, atc_syntax_visitor *visit) {
+    show_syntax = visit;
+    (void)command->run(command, (char *[]){"--help", NULL});
+    show_syntax = print_help;
+}
+
 static bool spells(const char *name, const char *text, size_t length) {
     return name != NULL && strlen(name) == length && strncmp(name, text, length) == 0;
 }
@@ -114,7 +123,7 @@ bool atc_parse_arguments(const atc_command *command, const atc_syntax *syntax, c
         const char *text = *arguments;
         const bool is_option = !options_ended && text[0] == '-' && text[1] != '\0';
         if (is_option && (strcmp(text, "--help") == 0 || strcmp(text, "-h") == 0)) {
-            print_help(command, syntax);
+            show_syntax(command, syntax);
             return false;
         }
         if (is_option && strcmp(text, "--") == 0) {

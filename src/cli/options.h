@@ -1,4 +1,4 @@
-// A command's options. One table serves parsing and --help.
+// A command's options. One table serves parsing, --help, the man page and completion.
 #ifndef ATC_CLI_OPTIONS_H
 #define ATC_CLI_OPTIONS_H
 
@@ -39,6 +39,10 @@ typedef struct atc_syntax {
 // return *exit_status.
 bool atc_parse_arguments(const atc_command *command, const atc_syntax *syntax, char **arguments,
                          int *exit_status);
+
+// Shows a command's options to `visit`, and does not run it.
+typedef void atc_syntax_visitor(const atc_command *command, const atc_syntax *syntax);
+void atc_visit_syntax(const atc_command *command, atc_syntax_visitor *visit);
 
 // Reports bad usage and returns ATC_EXIT_USAGE.
 int atc_usage_error(const atc_command *command, const char *format, ...) ATC_PRINTF(2, 3);

@@ -3,7 +3,7 @@
 #include "base/util.h"
 #include "plan/spelling.h"
 
-uint64_t atc_hash_text(uint64_t hash, const char *text) {
+uint64_t atc_hash_name(uint64_t hash, const char *text) {
     do {
         hash = (hash ^ (unsigned char)*text) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32U;
@@ -12,7 +12,7 @@ uint64_t atc_hash_text(uint64_t hash, const char *text) {
 }
 
 static uint32_t hash_of(const atc_names *names, int32_t scope, const char *text) {
-    return (uint32_t)atc_hash_text((uint64_t)scope << 32U | names->seed, text);
+    return (uint32_t)atc_hash_name((uint64_t)scope << 32U | names->seed, text);
 }
 
 // The slot that holds the name, or the free one where it belongs.

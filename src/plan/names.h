@@ -32,6 +32,6 @@ int32_t atc_names_find(const atc_names *names, int32_t scope, const char *text);
 const char *atc_names_nearest(const atc_names *names, int32_t scope, const char *text);
 
 // Continues a hash with a text and its end. The same on every platform.
-uint64_t atc_hash_text(uint64_t hash, const char *text);
+uint64_t atc_hash_name(uint64_t hash, const char *text);
 
 #endif

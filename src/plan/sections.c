@@ -108,7 +108,7 @@ atc_status atc_declare_sections(atc_compiler *compiler) {
 void atc_finish_choice(atc_compiler *compiler, const atc_plan_section *section, const char *key,
                        atc_plan_choice *choice) {
     choice->state = choice->count > 1 ? compiler->plan->choice_state_count++ : -1;
-    choice->salt = atc_hash_text(atc_hash_text(0, section->id), key);
+    choice->salt = atc_hash_name(atc_hash_name(0, section->id), key);
 }
 
 static atc_status compile_then(atc_compiler *compiler, const atc_draft *draft) {
