@@ -9,10 +9,10 @@ SETUP ?= scripts/setup
 MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B "$(BUILD)" --log-level=NOTICE $(CMAKE_FLAGS)
 compile = cmake --build "$(BUILD)" --parallel $(JOBS) --target
-c_folders = $(wildcard include src tests bench fuzz examples demo)
+c_folders = $(wildcard include src tests bench fuzz examples demo bindings soak)
 c_files = find $(c_folders) -name '*.[ch]'
 
-.PHONY: all demo test bench install format lint clean
+.PHONY: all demo test bench install deb web web-demo two-files platforms format lint clean
 .NOTPARALLEL:
 
 all:
@@ -41,6 +41,31 @@ bench:
 
 install: all
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+
+deb: all
+	@$(SETUP) deb
+	cd "$(BUILD)" && cpack
+
+web: all
+	@$(SETUP) web
+	@cmake -S . -B "$(BUILD)/wasm" --log-level=NOTICE --toolchain cmake/toolchains/wasm.cmake \
+		-DATTACCA_RUNTIME_ONLY=ON $(CMAKE_FLAGS)
+	@cmake --build "$(BUILD)/wasm" --parallel $(JOBS)
+	@$(compile) attacca_demo
+	node web/player/build.js "$(BUILD)/wasm/attacca.wasm" "$(BUILD)/npm"
+	"$(BUILD)/attacca" pack "$(BUILD)/demo/demo.mmusic" -o "$(BUILD)/demo/demo.mpack"
+	node web/demo/build.js "$(BUILD)"/npm/*.tgz "$(BUILD)/demo/demo.mpack" "$(BUILD)/web-demo"
+
+web-demo: web
+	web/node_modules/.bin/esbuild --servedir="$(BUILD)/web-demo" --serve=127.0.0.1:8000
+
+two-files:
+	@$(SETUP) scripts
+	scripts/amalgamate "$(BUILD)/two-files/attacca"
+
+platforms: all
+	@$(SETUP) platforms
+	JOBS=$(JOBS) tests/platform/run "$(BUILD)"
 
 format:
 	@$(SETUP) lint
