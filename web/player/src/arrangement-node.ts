@@ -1,4 +1,4 @@
-import { PieceNode } from "./piece-node.js";
+import { load, PieceNode } from "./piece-node.js";
 import type { NodeOptions, PackSource } from "./piece-node.js";
 import type { ArrangementEvent, ArrangementInfo, ArrangementPosition, Change } from "./types.js";
 
@@ -8,12 +8,13 @@ export class ArrangementNode extends PieceNode<
   ArrangementEvent,
   ArrangementPosition
 > {
-  static open(
+  static async open(
     context: BaseAudioContext,
     pack: PackSource,
     options: NodeOptions = {},
   ): Promise<ArrangementNode> {
-    return this.start(() => new ArrangementNode(context), "arrangement", context, pack, options);
+    const loaded = await load(context, pack, options);
+    return new ArrangementNode(context).begin("arrangement", loaded);
   }
 
   /** What is being heard now, for visual sync. */

@@ -120,7 +120,8 @@ export class Arrangement {
 
   /** Of the next frame to be rendered. */
   position(): ArrangementPosition {
-    const playing = (mask: number): string[] => this.info.layers.filter((_, at) => (mask >> at) & 1);
+    const playing = (mask: number): string[] =>
+      this.info.layers.filter((_, at) => (mask >> at) & 1);
     return this.#wasm.read(this.#wasm.calls.web_arrangement_state(this.#handle), (row) => ({
       state: row.word(STATES),
       frame: row.number(),

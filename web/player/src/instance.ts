@@ -6,7 +6,20 @@ import type { Exports } from "./exports.js";
 const ERROR_SEVERITY = 1;
 const BAD_DESCRIPTOR = 8;
 const RENDER_FRAMES = 1024;
-const STATUS_IDS = ["ok", "invalid-argument", "out-of-memory", "not-found", "io-error", "invalid-data", "unsupported", "limit-exceeded", "unknown-name", "queue-full", "buffer-too-small", "wrong-music"];
+const STATUS_IDS = [
+  "ok",
+  "invalid-argument",
+  "out-of-memory",
+  "not-found",
+  "io-error",
+  "invalid-data",
+  "unsupported",
+  "limit-exceeded",
+  "unknown-name",
+  "queue-full",
+  "buffer-too-small",
+  "wrong-music",
+];
 
 // A worklet has no TextEncoder or TextDecoder, but it has the URI functions, which speak UTF-8.
 function encode(text: string): number[] {

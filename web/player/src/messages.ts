@@ -7,9 +7,15 @@ export interface Problem {
   message: string;
 }
 
+export interface Loaded {
+  wasm: ArrayBuffer;
+  pack: Uint8Array;
+  seed: number;
+}
+
 /** The first request opens the piece, and the others call its methods. */
 export type Request =
-  | { open: "player" | "arrangement"; wasm: ArrayBuffer; pack: Uint8Array; seed: number }
+  | ({ open: "player" | "arrangement" } & Loaded)
   | { method: string; values: unknown[] }
   | { close: true };
 

@@ -1,15 +1,16 @@
-import { PieceNode } from "./piece-node.js";
+import { load, PieceNode } from "./piece-node.js";
 import type { NodeOptions, PackSource } from "./piece-node.js";
 import type { MusicEvent, MusicInfo, MusicPosition, Timing } from "./types.js";
 
 /** Plays a pack of stems. A call that fails rejects with an AttaccaError. */
 export class MusicNode extends PieceNode<MusicInfo, MusicEvent, MusicPosition> {
-  static open(
+  static async open(
     context: BaseAudioContext,
     pack: PackSource,
     options: NodeOptions = {},
   ): Promise<MusicNode> {
-    return this.start(() => new MusicNode(context), "player", context, pack, options);
+    const loaded = await load(context, pack, options);
+    return new MusicNode(context).begin("player", loaded);
   }
 
   /** What is being heard now, for visual sync. */

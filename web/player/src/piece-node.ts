@@ -1,7 +1,7 @@
 // The page's end of a piece that plays in the worklet.
 import { AttaccaError } from "./error.js";
 import { PROCESSOR_NAME } from "./messages.js";
-import type { Reply, Report, Request } from "./messages.js";
+import type { Loaded, Reply, Report, Request } from "./messages.js";
 
 /** A URL to fetch, or the bytes of a .mpack file. */
 export type PackSource = string | URL | ArrayBuffer | Uint8Array;
@@ -32,6 +32,22 @@ async function bytesOf(source: PackSource): Promise<Uint8Array> {
   return source instanceof Uint8Array ? source : new Uint8Array(source);
 }
 
+/** @internal Fetches all that a node needs before it can be made. */
+export async function load(
+  context: BaseAudioContext,
+  source: PackSource,
+  options: NodeOptions,
+): Promise<Loaded> {
+  const [pack, wasm] = await Promise.all([
+    bytesOf(source),
+    download(options.wasmUrl ?? new URL("./attacca.wasm", import.meta.url)),
+    context.audioWorklet.addModule(
+      options.processorUrl ?? new URL("./processor.js", import.meta.url),
+    ),
+  ]);
+  return { pack, wasm, seed: options.seed ?? 0 };
+}
+
 /** A stereo source. Its calls resolve once the worklet has taken them, in order. */
 export abstract class PieceNode<
   Info,
@@ -60,33 +76,14 @@ export abstract class PieceNode<
   }
 
   /** @internal */
-  protected static async start<Node extends PieceNode<unknown, never, { frame: number }>>(
-    create: () => Node,
-    open: "player" | "arrangement",
-    context: BaseAudioContext,
-    source: PackSource,
-    options: NodeOptions,
-  ): Promise<Node> {
-    const [pack, wasm] = await Promise.all([
-      bytesOf(source),
-      download(options.wasmUrl ?? new URL("./attacca.wasm", import.meta.url)),
-      context.audioWorklet.addModule(
-        options.processorUrl ?? new URL("./processor.js", import.meta.url),
-      ),
-    ]);
-    const node = create();
+  protected async begin(open: "player" | "arrangement", loaded: Loaded): Promise<this> {
     try {
-      const opened = await node.#ask<{ info: unknown; position: { frame: number } }>({
-        open,
-        wasm,
-        pack,
-        seed: options.seed ?? 0,
-      });
-      node.info = opened.info;
-      node.#positions.unshift(opened.position);
-      return node;
+      const opened = await this.#ask<{ info: Info; position: Position }>({ open, ...loaded });
+      this.info = opened.info;
+      this.#positions.unshift(opened.position);
+      return this;
     } catch (error) {
-      node.close();
+      this.close();
       throw error;
     }
   }

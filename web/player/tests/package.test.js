@@ -217,7 +217,10 @@ describe("in Chromium", () => {
       ];
     });
     const expected = [/absent.mpack gave HTTP status 404/, /pack/, /nowhere/, /closed/];
-    causes.forEach((cause, at) => assert.match(cause, /^AttaccaError/) ?? assert.match(cause, expected[at]));
+    for (const [at, cause] of causes.entries()) {
+      assert.match(cause, /^AttaccaError: /);
+      assert.match(cause, expected[at]);
+    }
   });
 
   test("the demo sounds, and its music follows the hero into an ambush", async () => {
