@@ -39,11 +39,13 @@ static atc_status build_control_side(atc_mixer *mixer) {
         return ATC_OUT_OF_MEMORY;
     }
     mixer->request_count = count;
-    for (atc_mixer_request *request = mixer->requests; request < mixer->requests + count; request++) {
+    for (atc_mixer_request *request = mixer->requests; request < mixer->requests + count;
+         request++) {
         request->next = mixer->control.free;
         mixer->control.free = request;
     }
-    ATC_TRY(atc_ring_init(&mixer->inbox, &mixer->arena, (uint32_t)count, sizeof(atc_mixer_request *)));
+    ATC_TRY(
+        atc_ring_init(&mixer->inbox, &mixer->arena, (uint32_t)count, sizeof(atc_mixer_request *)));
     ATC_TRY(atc_ring_init(&mixer->notices, &mixer->arena, 2 * (uint32_t)count, sizeof(atc_notice)));
     return atc_ring_init(&mixer->control.events, &mixer->arena, (uint32_t)options->event_capacity,
                          sizeof(atc_mixer_event));

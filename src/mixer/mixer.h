@@ -38,7 +38,7 @@ typedef struct atc_mixer_request {
     int32_t voice_count;
 
     struct atc_mixer_request *next; // among the free ones, or those that wait for their frames
-    int64_t frame;            // that it waits for, and then that its last voice ended on
+    int64_t frame;                  // that it waits for, and then that its last voice ended on
     int32_t sounding;
 } atc_mixer_request;
 
@@ -51,7 +51,7 @@ typedef struct atc_mixer_audio {
     int64_t frame;
     int64_t elapsed; // the buses' clock, which is far from overflow wherever `frame` began
     atc_mixer_request *waiting, *last_waiting; // in order of frame, then of call
-    atc_mixer_voice **voices;            // oldest first
+    atc_mixer_voice **voices;                  // oldest first
     int32_t voice_count;
     atc_bus *buses;
     atc_limiter *limiter; // or null
@@ -61,7 +61,7 @@ typedef struct atc_mixer_audio {
 typedef struct atc_mixer_control {
     atc_mixer_request *free;
     atc_mixer_request *ended; // but still in the list of streams
-    int32_t waiting;    // with no notice yet
+    int32_t waiting;          // with no notice yet
     uint64_t last_id;
     atc_ring events;
     uint64_t dropped_events;
@@ -129,8 +129,8 @@ atc_status atc_mixer_start(atc_mixer *mixer, atc_sound *sound, const atc_play_op
 // ---- prepare.c, on the control thread
 
 // Gives the request a voice for each layer of a track, which has been read into our own structs.
-atc_status atc_request_add_voices(atc_mixer *mixer, atc_mixer_request *request, const atc_track *track,
-                                  float intensity);
+atc_status atc_request_add_voices(atc_mixer *mixer, atc_mixer_request *request,
+                                  const atc_track *track, float intensity);
 
 // Refuses a NaN and more than +24 dB.
 atc_status atc_read_gain(float decibels, float *gain);

@@ -85,8 +85,8 @@ static atc_status prepare_stored(atc_mixer *mixer, atc_mixer_voice *voice, const
     return offline ? ATC_OK : atc_mixer_add_stream(mixer, voice->stream);
 }
 
-atc_status atc_request_add_voices(atc_mixer *mixer, atc_mixer_request *request, const atc_track *track,
-                                  float intensity) {
+atc_status atc_request_add_voices(atc_mixer *mixer, atc_mixer_request *request,
+                                  const atc_track *track, float intensity) {
     const char *fault = find_mismatch(mixer, track);
     for (int32_t i = 0; fault == NULL && i < track->layer_count; i++) {
         fault = find_bad_loop(track, track->layers[i].sound);

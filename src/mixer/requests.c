@@ -86,8 +86,8 @@ atc_status atc_request_begin(atc_mixer *mixer, atc_ask type, const atc_pulse *pu
     }
     atc_mixer_control *control = &mixer->control;
     atc_mixer_request timed = {.type = type,
-                         .pulse = pulse != NULL ? *pulse : (atc_pulse){0},
-                         .arena = {.host = &mixer->host}};
+                               .pulse = pulse != NULL ? *pulse : (atc_pulse){0},
+                               .arena = {.host = &mixer->host}};
     ATC_TRY(read_moment(mixer, moment, &timed));
     atc_mixer_collect(mixer);
     if (control->waiting == mixer->options.queue_capacity || control->free == NULL) {
