@@ -61,7 +61,7 @@ atc_status atc_arrangement_stop_now(atc_arrangement *arrangement) {
 
 // Warns once of each name.
 static atc_status refuse_name(atc_arrangement *arrangement, bool section, const char *name) {
-    const uint64_t hash = atc_hash_text(section, name);
+    const uint64_t hash = atc_hash_name(section, name);
     bool fresh = arrangement->warned_count < ATC_MAX_WARNED_NAMES;
     for (int32_t i = 0; i < arrangement->warned_count; i++) {
         fresh = fresh && arrangement->warned[i] != hash;
