@@ -1,5 +1,5 @@
 // The FM synthesizer's share of one core at 48 kHz in blocks of 10 ms, on each code path.
-#include "attacca/synth.h"
+#include "attacca/arrangement.h"
 #include "base/cpu.h"
 #include "base/util.h"
 #include "measure.h"
@@ -68,6 +68,51 @@ static double share_of_a_core(const workload *work, atc_cpu cpu) {
     return 100 * least / (BLOCKS * 10000);
 }
 
+// Sixteen layers that each strike two sixteenth notes, so that voices are stolen all the time.
+static double share_of_an_arrangement(void) {
+    const atc_project_event notes[] = {atc_project_note(1, 0, 0.5, 60, NULL),
+                                       atc_project_note(2, 0, 0.5, 67, NULL)};
+    char names[ATC_PROJECT_MAX_LAYERS][2] = {{0}};
+    const char *members[ATC_PROJECT_MAX_LAYERS];
+    atc_project_layer layers[ATC_PROJECT_MAX_LAYERS];
+    for (int32_t i = 0; i < ATC_PROJECT_MAX_LAYERS; i++) {
+        names[i][0] = (char)('a' + i);
+        members[i] = names[i];
+        layers[i] =
+            (atc_project_layer){sizeof *layers, names[i], 0.25 + i / 512.0, notes, 2, 0, 0.1};
+    }
+    atc_project_def def = atc_project_def_defaults();
+    def.layers = layers;
+    def.layer_count = ATC_PROJECT_MAX_LAYERS;
+    def.sections = &(atc_project_section){sizeof *def.sections, "all", members, def.layer_count};
+    def.voices = &(atc_project_voice){sizeof *def.voices, "brass", NULL};
+    def.section_count = def.voice_count = 1;
+    def.initial_section = "all";
+    def.sample_rate = 48000;
+    def.polyphony = 32;
+    atc_project *project = NULL;
+    atc_arrangement *arrangement = NULL;
+    require(atc_project_create(&def, NULL, &project) == ATC_OK &&
+                atc_arrangement_create(project, NULL, &arrangement) == ATC_OK &&
+                atc_arrangement_play(arrangement) == ATC_OK,
+            "the arrangement");
+    float out[2 * BLOCK];
+    double least = INFINITY;
+    for (int32_t timing = 0; timing < 10; timing++) {
+        const double before = thread_microseconds();
+        for (int32_t block = 0; block < 100; block++) {
+            atc_arrangement_render(arrangement, out, BLOCK);
+        }
+        least = timing == 0 ? least : fmin(least, thread_microseconds() - before);
+    }
+    atc_arrangement_state state;
+    require(atc_arrangement_get_state(arrangement, &state) == ATC_OK && state.voices == 32,
+            "every voice sounding");
+    atc_arrangement_destroy(arrangement);
+    atc_project_close(project);
+    return least / 10000;
+}
+
 int main(void) {
     static const workload workloads[] = {{"32 notes, standard", 32, ATC_FM_STANDARD, false},
                                          {"32 notes, eco", 32, ATC_FM_ECO, false},
@@ -88,5 +133,7 @@ int main(void) {
         }
         printf("\n");
     }
+    printf("  an arrangement of 16 layers, 240 notes a second on 32 voices: %.2f\n",
+           share_of_an_arrangement());
     return 0;
 }

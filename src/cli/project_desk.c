@@ -46,9 +46,11 @@ static void nudge_gain(const atc_project_desk *desk, int32_t steps) {
     }
 }
 
-static void nudge_tempo(atc_project_desk *desk, int32_t steps) {
-    desk->state.bpm = atc_clamp(round(desk->state.bpm) + steps * TEMPO_STEP, 1, 1000);
-    (void)atc_arrangement_set_tempo(desk->arrangement, desk->state.bpm);
+static void nudge_tempo(const atc_project_desk *desk, int32_t steps) {
+    const atc_wishes *wishes = &desk->arrangement->wishes;
+    const double bpm = wishes->tempo_point_count == 1 ? wishes->tempo_map[0].bpm : desk->state.bpm;
+    (void)atc_arrangement_set_tempo(desk->arrangement,
+                                    atc_clamp(round(bpm) + steps * TEMPO_STEP, 1, 1000));
 }
 
 void atc_project_desk_press(atc_project_desk *desk, int key) {
