@@ -3,7 +3,7 @@ project(attacca VERSION 0.1.0 DESCRIPTION "Adaptive music for games" LANGUAGES C
 
 option(ATTACCA_RUNTIME_ONLY "Build only the libraries that need no others" OFF)
 option(ATTACCA_THREADS "Stream on a thread of the library's own" ON)
-option(ATTACCA_BUILD_PROGRAM "Build the program, the examples and the demo" ${PROJECT_IS_TOP_LEVEL})
+option(ATTACCA_BUILD_PROGRAM "Build the program and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_EDITOR_PAGE "Bundle the editor's page into the program, which needs npm" ON)
 option(ATTACCA_BUILD_TESTS "Build the tests; all but one need the program" ${PROJECT_IS_TOP_LEVEL})
 option(ATTACCA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -55,9 +55,6 @@ if(ATTACCA_BUILD_PROGRAM AND NOT ATTACCA_RUNTIME_ONLY)
   include(cmake/Programs.cmake)
 
   add_subdirectory(bench)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/demo/CMakeLists.txt)
-    add_subdirectory(demo)
-  endif()
   if(ATTACCA_BUILD_TESTS)
     add_subdirectory(tests)
     if(ATTACCA_FUZZ)

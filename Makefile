@@ -9,7 +9,8 @@ SETUP ?= scripts/setup
 MAKEFLAGS += --no-print-directory
 configure = cmake -S . -B "$(BUILD)" --log-level=NOTICE $(CMAKE_FLAGS)
 compile = cmake --build "$(BUILD)" --parallel $(JOBS) --target
-c_folders = $(wildcard include src tests bench fuzz examples demo bindings soak)
+bake_demo = mkdir -p "$(BUILD)/demo" && "$(BUILD)/attacca" bake demo/demo.msong -o "$(BUILD)/demo/demo.mmusic"
+c_folders = $(wildcard include src tests bench fuzz examples bindings soak)
 c_files = find $(c_folders) -name '*.[ch]'
 
 .PHONY: all demo test bench install deb web web-demo two-files platforms format lint clean
@@ -21,8 +22,8 @@ all:
 	@$(compile) attacca_product
 
 demo: all
-	@$(compile) attacca_demo
-	$(BUILD)/attacca play $(BUILD)/demo/demo.mmusic --script $(BUILD)/demo/demo.script \
+	$(bake_demo)
+	$(BUILD)/attacca play $(BUILD)/demo/demo.mmusic --script demo/demo.script \
 		--fallback $(BUILD)/demo/demo.wav
 
 test:
@@ -51,7 +52,7 @@ web: all
 	@cmake -S . -B "$(BUILD)/wasm" --log-level=NOTICE --toolchain cmake/toolchains/wasm.cmake \
 		-DATTACCA_RUNTIME_ONLY=ON $(CMAKE_FLAGS)
 	@cmake --build "$(BUILD)/wasm" --parallel $(JOBS)
-	@$(compile) attacca_demo
+	$(bake_demo)
 	node web/player/build.js "$(BUILD)/wasm/attacca.wasm" "$(BUILD)/npm"
 	"$(BUILD)/attacca" pack "$(BUILD)/demo/demo.mmusic" -o "$(BUILD)/demo/demo.mpack"
 	node web/demo/build.js "$(BUILD)"/npm/*.tgz "$(BUILD)/demo/demo.mpack" "$(BUILD)/web-demo"
