@@ -1,0 +1,56 @@
+import type { JSX } from "preact";
+import { fineStep, linear, logarithmic } from "../model/maths";
+import type { Control } from "../protocol";
+import { Checkbox, NumberField, Select } from "../ui/fields";
+import { Slider } from "../ui/Slider";
+
+interface Props {
+  control: Control;
+  value: number;
+  onChange: (value: number, gesture?: number) => void;
+}
+
+function Input({ control, value, onChange }: Props): JSX.Element {
+  const { label, min, max } = control;
+  if (control.control === "toggle") {
+    return <Checkbox label={label} checked={value !== 0} onChange={(on) => onChange(Number(on))} />;
+  }
+  if (control.control === "choice") {
+    const options = control.choices.map((choice, index) => [min + index, choice] as const);
+    return <Select label={label} value={value} options={options} onChange={onChange} />;
+  }
+  return (
+    <>
+      <Slider
+        label={label}
+        value={value}
+        scale={(control.logarithmic ? logarithmic : linear)(min, max)}
+        step={fineStep(control.logarithmic ? value * 10 : max - min)}
+        initial={control.default}
+        origin={min < 0 ? 0 : undefined}
+        onChange={onChange}
+      />
+      <NumberField
+        label={`${label} value`}
+        value={Number(value.toPrecision(5))}
+        min={min}
+        max={max}
+        onCommit={(typed) => onChange(typed ?? control.default)}
+      />
+      <span class="unit">{control.unit}</span>
+    </>
+  );
+}
+
+/** One entry of an effect's or a plugin's table of parameters. */
+export function ControlRow(props: Props): JSX.Element {
+  const { label, control } = props.control;
+  return (
+    <div class="control">
+      <span class="label clip" title={label}>
+        {control !== "toggle" && label}
+      </span>
+      <Input {...props} />
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+import { blend } from "../model/colors";
+import type { Section } from "../model/types";
+import { count } from "../model/words";
+import { Preview } from "../server/edits";
+import { peaksFor } from "../server/peaks";
+import { fill, ink, tag, write, type Pen } from "../ui/paint";
+import type { Size } from "../ui/Surface";
+import { drawWaveform } from "../ui/waveform";
+import { bodyOf, tailOf } from "./stem";
+import { stemTiming, type SectionTiming } from "./timing";
+
+/** One stem on a canvas. Times are seconds from the downbeat. */
+export interface StemView {
+  section: Section;
+  stem: string;
+  timing: SectionTiming;
+  range: [number, number];
+  color: string;
+  size: Size;
+}
+
+/** By how many seconds a drag moves the entry or the end. With `only`, the held stem moves alone. */
+export interface StemDrag {
+  section: string;
+  held: string;
+  only: boolean;
+  entry: number;
+  end: number;
+}
+
+export const draggedStem = new Preview<StemDrag>();
+
+export function xOf({ range, size }: StemView, seconds: number): number {
+  return Math.round(((seconds - range[0]) / (range[1] - range[0])) * size.width);
+}
+
+export function secondsAt({ range, size }: StemView, x: number): number {
+  return range[0] + (x / size.width) * (range[1] - range[0]);
+}
+
+function drawBeats(pen: Pen, view: StemView, downbeat: number): void {
+  const { beat, beatsInBar } = view.timing;
+  const width = (beat / (view.range[1] - view.range[0])) * view.size.width;
+  const bars = 2 ** Math.max(0, Math.ceil(Math.log2(8 / (width * beatsInBar))));
+  const every = width >= 5 ? 1 : beatsInBar * bars;
+  const first = Math.ceil((view.range[0] - downbeat) / beat / every) * every;
+  for (let index = first; downbeat + index * beat < view.range[1]; index += every) {
+    const x = xOf(view, downbeat + index * beat);
+    const onBar = index % beatsInBar === 0;
+    fill(pen, onBar ? ink.strongLine : ink.line, x, 0, 1, view.size.height);
+    if (onBar && index >= 0 && view.size.width > 500 && width * beatsInBar > 30) {
+      write(pen, String(index / beatsInBar + 1), ink.dim, x + 5, view.size.height - 9);
+    }
+  }
+}
+
+/** `start` is where the file begins. */
+function drawFile(pen: Pen, view: StemView, path: string, start: number): void {
+  const peaks = peaksFor(path, view.range[0] - start, view.range[1] - start);
+  const { width, height } = view.size;
+  if (peaks === "missing") write(pen, "Cannot be read", ink.error, 16, height / 2, width - 24);
+  if (typeof peaks === "string") return;
+  pen.fillStyle = view.color;
+  drawWaveform(
+    pen,
+    peaks,
+    { x: 0, y: 4, width, height: height - 8 },
+    (x) => secondsAt(view, x) - start,
+  );
+}
+
+function drawHandle(pen: Pen, x: number, height: number, direction: number): void {
+  fill(pen, ink.text, x, 0, 1, height);
+  pen.beginPath();
+  pen.moveTo(x + 0.5, 0);
+  pen.lineTo(x + 0.5 + 8 * direction, 0);
+  pen.lineTo(x + 0.5, 8);
+  pen.fill();
+}
+
+function dragText({ timing }: StemView, drag: StemDrag, entry: number): string {
+  if (drag.end !== 0)
+    return count((timing.length + drag.end) / timing.beat / timing.beatsInBar, "bar");
+  const seconds = entry + drag.entry;
+  return `${count(Number((seconds / timing.beat).toFixed(2)), "beat")} · ${(seconds * 1000).toFixed(1)} ms`;
+}
+
+function drawMarkers(pen: Pen, view: StemView, downbeat: number): void {
+  const { section, timing, size } = view;
+  for (const { name, exit, frame, beat } of section.markers ?? []) {
+    const seconds =
+      typeof frame === "number" ? frame / timing.sampleRate : (beat ?? 0) * timing.beat;
+    const x = xOf(view, downbeat + seconds);
+    const color = exit ? ink.accent : ink.dim;
+    fill(pen, color, x, 0, 1, size.height);
+    if (size.width > 500) write(pen, name ?? "", color, x + 5, 9);
+  }
+}
+
+export function drawStem(pen: Pen, view: StemView): void {
+  const { section, stem, timing, size } = view;
+  const held = draggedStem.value;
+  const drag = held?.section === section.id && (!held.only || held.held === stem) ? held : null;
+  const downbeat = drag?.entry ?? 0;
+  const [left, right] = [
+    xOf(view, downbeat),
+    xOf(view, downbeat + timing.length + (drag?.end ?? 0)),
+  ];
+  fill(pen, blend(view.color, ink.ground, 0.06), 0, 0, size.width, size.height);
+  drawBeats(pen, view, downbeat);
+  const entry = stemTiming(section, stem)?.entry ?? 0;
+  const [body, tail] = [bodyOf(section.stems?.[stem]), tailOf(section.stems?.[stem])];
+  if (body) drawFile(pen, view, body.path, -entry);
+  if (tail) drawFile(pen, view, tail.path, timing.length);
+  fill(pen, `${ink.sunken}90`, 0, 0, Math.max(0, left), size.height);
+  fill(pen, `${ink.sunken}90`, right, 0, Math.max(0, size.width - right), size.height);
+  drawMarkers(pen, view, downbeat);
+  drawHandle(pen, left, size.height, 1);
+  drawHandle(pen, right, size.height, -1);
+  if (drag?.held === stem)
+    tag(pen, dragText(view, drag, entry), drag.end === 0 ? left : right, 20, size.width);
+}
