@@ -1,9 +1,10 @@
 #include "cli/song_play.h"
 
+#include "cli/plugin_catalog.h"
 #include "cli/text.h"
 
 atc_rack_options atc_cli_rack_options(const atc_host *host, atc_cpu cpu) {
-    return (atc_rack_options){.host = host, .cpu = cpu};
+    return (atc_rack_options){.host = host, .cpu = cpu, .plugins = atc_cli_plugin_provider()};
 }
 
 atc_status atc_tell_if_out_of_memory(atc_status status) {

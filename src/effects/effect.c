@@ -100,6 +100,16 @@ atc_effect_context atc_effect_context_after(const atc_effect_context *context, i
     return after;
 }
 
+bool atc_effect_context_continues(const atc_effect_context *context, int32_t frames,
+                                  const atc_effect_context *next, int32_t sample_rate) {
+    const atc_effect_context due = atc_effect_context_after(context, frames, sample_rate);
+    const double frame = next->tempo / (60.0 * sample_rate);
+    return next->tempo == due.tempo && fabs(next->position - due.position) <= 1.5 * frame &&
+           next->numerator == due.numerator && next->denominator == due.denominator &&
+           next->playing == due.playing && next->looping == due.looping &&
+           next->loop_start == due.loop_start && next->loop_end == due.loop_end;
+}
+
 static float input_level(const atc_bypass *bypass, int32_t awake) {
     return (float)atc_clamp((double)awake / bypass->fade_frames, 0, 1);
 }

@@ -79,4 +79,8 @@ const char *atc_effect_failure(const atc_effect *effect);
 atc_effect_context atc_effect_context_after(const atc_effect_context *context, int32_t frames,
                                             int32_t sample_rate);
 
+// Whether `next` is just the context `frames` later, give or take rounding to frames.
+bool atc_effect_context_continues(const atc_effect_context *context, int32_t frames,
+                                  const atc_effect_context *next, int32_t sample_rate);
+
 #endif

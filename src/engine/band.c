@@ -214,17 +214,55 @@ static atc_status add_strip(builder *self, const atc_song_track *track, atc_cast
     const bool audible = !self->cast->editable || atc_track_is_audible(band->song, track);
     set_gains(strip, audible ? track->left_gain : 0, audible ? track->right_gain : 0);
     ATC_TRY(add_inserts(self, strip, track->inserts, track->insert_count));
-    band->latency = atc_max32(band->latency, strip->latency);
     band->used_buses |= 1U << (uint32_t)strip->bus;
     return ATC_OK;
 }
 
-static void connect_keys(const atc_band *band, atc_strip *strip) {
-    for (int32_t i = 0; i < strip->insert_count; i++) {
-        const char *key = strip->inserts[i].settings->side_chain;
-        strip->inserts[i].key =
+static int32_t source_latency(const atc_strip *strip) {
+    return strip->notes == NULL ? 0 : strip->notes->made.latency;
+}
+
+static int32_t insert_latency(const atc_strip_insert *insert) {
+    const atc_shared_effect *shared = insert->shared;
+    return shared != NULL && shared->effect != NULL ? shared->effect->latency : 0;
+}
+
+// The strip's own sound reaches its first insert `late` frames behind.
+static atc_status connect_keys(atc_band *band, atc_strip *strip, int32_t late) {
+    int32_t wait = 0;
+    for (int32_t i = 0, behind = late; i < strip->insert_count; i++) {
+        atc_strip_insert *insert = &strip->inserts[i];
+        const char *key = insert->settings->side_chain;
+        insert->key =
             key == NULL ? NULL : atc_band_find_strip(band, key, strip->bus == ATC_STINGER_BUS);
+        wait = atc_max32(wait, insert->key == NULL ? 0 : source_latency(insert->key) - behind);
+        behind += insert_latency(insert);
     }
+    for (int32_t i = 0, behind = late + wait; i < strip->insert_count; i++) {
+        atc_strip_insert *insert = &strip->inserts[i];
+        ATC_TRY(atc_delay_init(&insert->key_delay, &band->arena,
+                               insert->key == NULL ? 0 : behind - source_latency(insert->key)));
+        behind += insert_latency(insert);
+    }
+    strip->latency += wait;
+    strip->may_sleep &= wait == 0;
+    return atc_delay_init(&strip->key_wait, &band->arena, wait);
+}
+
+static atc_status line_up(atc_band *band) {
+    for (atc_strip *strip = band->strips; strip < band->strips + band->strip_count; strip++) {
+        ATC_TRY(connect_keys(band, strip, source_latency(strip)));
+        band->latency = atc_max32(band->latency, strip->role == ATC_CAST_KEY ? 0 : strip->latency);
+    }
+    for (atc_strip *strip = band->strips; strip < band->strips + band->strip_count; strip++) {
+        ATC_TRY(atc_delay_init(&strip->delay, &band->arena,
+                               strip->role == ATC_CAST_KEY ? 0 : band->latency - strip->latency));
+    }
+    for (size_t i = 0; i < ATC_COUNT(band->logs); i++) {
+        ATC_TRY(atc_context_log_init(&band->logs[i], &band->arena,
+                                     band->latency + band->master.latency));
+    }
+    return ATC_OK;
 }
 
 static atc_status build(builder *self, const atc_band *before) {
@@ -245,15 +283,11 @@ static atc_status build(builder *self, const atc_band *before) {
             ATC_TRY(add_strip(self, &song->tracks[i / 2], roles[i % 2][i / 2], i % 2 == 1, before));
         }
     }
-    for (atc_strip *strip = band->strips; strip < band->strips + band->strip_count; strip++) {
-        connect_keys(band, strip);
-        ATC_TRY(atc_delay_init(&strip->delay, &band->arena,
-                               strip->role == ATC_CAST_KEY ? 0 : band->latency - strip->latency));
-    }
     band->master.before = before == NULL ? NULL : &before->master;
     set_gains(&band->master, song->master.gain, song->master.gain);
-    return add_inserts(self, &band->master, song->master.inserts,
-                       self->cast->master ? song->master.insert_count : 0);
+    ATC_TRY(add_inserts(self, &band->master, song->master.inserts,
+                        self->cast->master ? song->master.insert_count : 0));
+    return line_up(band);
 }
 
 atc_status atc_band_create(atc_rack *rack, const atc_song *song, const atc_cast *cast,

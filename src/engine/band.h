@@ -5,6 +5,7 @@
 #define ATC_ENGINE_BAND_H
 
 #include "engine/cast.h"
+#include "engine/context_log.h"
 #include "engine/delay.h"
 #include "engine/note_player.h"
 
@@ -25,6 +26,7 @@ typedef struct atc_strip_insert {
     atc_shared_effect *shared;   // null if it is left out
     bool inherited;              // from the band before, with other settings
     const struct atc_strip *key; // its side chain, or null
+    atc_delay key_delay;         // lines that up with the sound that reaches the insert
 } atc_strip_insert;
 
 typedef struct atc_strip_clip {
@@ -45,6 +47,7 @@ typedef struct atc_strip {
     int32_t clip_count, insert_count;
     int32_t latency;
     atc_delay clip_delay, delay;
+    atc_delay key_wait; // before the inserts, for a side chain that comes later than the source
     float gains[2];
     bool may_sleep;  // it has no plugin or side chain, so silence in is silence out
     bool incomplete; // something could not be made
@@ -72,6 +75,7 @@ typedef struct atc_band {
     bool metering;
 
     int64_t now;
+    atc_context_log logs[3]; // of the music, the stingers and the master
     float scratch[2 * ATC_RACK_FRAMES];
     float buses[ATC_BUS_COUNT][2 * ATC_RACK_FRAMES];
 } atc_band;

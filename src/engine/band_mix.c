@@ -41,12 +41,19 @@ static void adopt_strip(const atc_band *band, atc_strip *strip) {
     }
     strip->awake = before->awake;
     strip->heard_at = before->heard_at;
+    for (int32_t i = 0; i < atc_min32(strip->insert_count, before->insert_count); i++) {
+        atc_delay_adopt(&strip->inserts[i].key_delay, &before->inserts[i].key_delay);
+    }
+    atc_delay_adopt(&strip->key_wait, &before->key_wait);
     atc_delay_adopt(&strip->delay, &before->delay);
     atc_delay_adopt(&strip->clip_delay, &before->clip_delay);
 }
 
 void atc_band_adopt(atc_band *band, const atc_band *before) {
     band->now = before->now;
+    for (size_t i = 0; i < ATC_COUNT(band->logs); i++) {
+        atc_context_log_adopt(&band->logs[i], &before->logs[i]);
+    }
     for (atc_strip *strip = band->strips; strip < strips_end(band); strip++) {
         adopt_strip(band, strip);
     }
@@ -147,21 +154,40 @@ static void render_source(atc_strip *strip, const atc_effect_context *context, i
     split(strip->source, pairs, frames);
 }
 
-// Frames [from, to) of the block. Each insert is told the position of the sound that reaches it,
+static void delay_sides(atc_delay *delay, const float *left, const float *right,
+                        float sides[static 2][ATC_RACK_FRAMES], int32_t frames) {
+    float pairs[2 * ATC_RACK_FRAMES];
+    for (int32_t i = 0; i < frames; i++) {
+        pairs[2 * i] = left[i];
+        pairs[2 * i + 1] = right[i];
+    }
+    atc_delay_run(delay, pairs, frames);
+    split(sides, pairs, frames);
+}
+
+// Frames [from, to) of the block. Each insert is told the context of the sound that reaches it,
 // which is `late` frames behind at first.
-static void run_inserts(const atc_band *band, const atc_strip *strip,
-                        const atc_effect_context *context, int32_t late,
-                        float sides[static 2][ATC_RACK_FRAMES], int32_t from, int32_t to) {
+static void run_inserts(const atc_band *band, const atc_strip *strip, const atc_context_log *log,
+                        int32_t late, float sides[static 2][ATC_RACK_FRAMES], int32_t from,
+                        int32_t to) {
     for (int32_t i = 0; from < to && i < strip->insert_count; i++) {
         atc_effect *effect = effect_of(strip, i);
         const atc_strip *key = strip->inserts[i].key;
+        float keyed[2][ATC_RACK_FRAMES];
         if (effect == NULL) {
             continue;
         }
-        atc_effect_context heard = atc_effect_context_after(context, from - late, rate_of(band));
-        heard.side_chain[0] = key == NULL ? NULL : key->source[0] + from;
-        heard.side_chain[1] = key == NULL ? NULL : key->source[1] + from;
-        atc_effect_process(effect, &heard, sides[0] + from, sides[1] + from, to - from);
+        if (key != NULL) {
+            delay_sides(&strip->inserts[i].key_delay, key->source[0] + from, key->source[1] + from,
+                        keyed, to - from);
+        }
+        for (int32_t at = from, run = 0; at < to; at += run) {
+            atc_effect_context heard;
+            run = atc_min32(to - at, atc_context_log_read(log, at - late, rate_of(band), &heard));
+            heard.side_chain[0] = key == NULL ? NULL : keyed[0] + (at - from);
+            heard.side_chain[1] = key == NULL ? NULL : keyed[1] + (at - from);
+            atc_effect_process(effect, &heard, sides[0] + at, sides[1] + at, run);
+        }
         late += effect->latency;
     }
 }
@@ -190,12 +216,17 @@ static bool is_silent(const atc_strip *strip, int32_t frame) {
 
 // Most tracks are silent most of the time. Their inserts fall asleep on a fixed grid, and wake on
 // the first frame of sound, so neither depends on the blocks.
-static void run_or_sleep(const atc_band *band, atc_strip *strip, const atc_effect_context *context,
+static void run_or_sleep(const atc_band *band, atc_strip *strip,
                          float sides[static 2][ATC_RACK_FRAMES], int32_t frames) {
-    const int32_t late = strip->notes == NULL ? 0 : strip->notes->made.latency;
+    const atc_context_log *log = &band->logs[strip->bus == ATC_STINGER_BUS];
+    const int32_t wait = strip->key_wait.count / 2;
+    const int32_t late = wait + (strip->notes == NULL ? 0 : strip->notes->made.latency);
+    if (wait > 0) {
+        delay_sides(&strip->key_wait, sides[0], sides[1], sides, frames);
+    }
     if (!strip->may_sleep) {
         strip->awake = true;
-        run_inserts(band, strip, context, late, sides, 0, frames);
+        run_inserts(band, strip, log, late, sides, 0, frames);
         return;
     }
     for (int32_t from = 0, to = 0; from < frames; from = to) {
@@ -218,7 +249,7 @@ static void run_or_sleep(const atc_band *band, atc_strip *strip, const atc_effec
             strip->heard_at = band->now + end;
         }
         if (strip->awake) {
-            run_inserts(band, strip, context, late, sides, from, to);
+            run_inserts(band, strip, log, late, sides, from, to);
         }
     }
 }
@@ -253,13 +284,12 @@ static void run_faders(const atc_band *band, atc_strip *strip,
     }
 }
 
-static void add_to_bus(atc_band *band, atc_strip *strip, const atc_effect_context *context,
-                       int32_t frames) {
+static void add_to_bus(atc_band *band, atc_strip *strip, int32_t frames) {
     float sides[2][ATC_RACK_FRAMES];
     float *pairs = band->scratch;
     memcpy(sides, strip->source, sizeof sides);
     const bool was_awake = strip->awake;
-    run_or_sleep(band, strip, context, sides, frames);
+    run_or_sleep(band, strip, sides, frames);
     note_failures(strip);
     // A strip that fell asleep in this block may have sounded before that.
     if (!was_awake && !strip->awake && !atc_delay_is_sounding(&strip->delay)) {
@@ -283,13 +313,16 @@ void atc_band_mix(atc_band *band, const atc_effect_context contexts[static 2], i
             memset(band->buses[bus], 0, (size_t)frames * sizeof(float[2]));
         }
     }
+    for (int32_t i = 0; i < 2; i++) {
+        atc_context_log_write(&band->logs[i], &contexts[i], frames, rate_of(band));
+    }
     // Every source first, since any may be a side chain.
     for (atc_strip *strip = band->strips; strip < strips_end(band); strip++) {
         render_source(strip, &contexts[strip->bus == ATC_STINGER_BUS], frames);
     }
     for (atc_strip *strip = band->strips; strip < strips_end(band); strip++) {
         if (strip->role == ATC_CAST_HEARD) {
-            add_to_bus(band, strip, &contexts[strip->bus == ATC_STINGER_BUS], frames);
+            add_to_bus(band, strip, frames);
         }
     }
 }
@@ -308,7 +341,8 @@ void atc_band_master(atc_band *band, const atc_effect_context *context, float *m
     float sides[2][ATC_RACK_FRAMES];
     split(sides, mix, frames);
     if (context != NULL) {
-        run_inserts(band, &band->master, context, band->latency, sides, 0, frames);
+        atc_context_log_write(&band->logs[2], context, frames, rate_of(band));
+        run_inserts(band, &band->master, &band->logs[2], band->latency, sides, 0, frames);
         note_failures(&band->master);
     }
     run_faders(band, &band->master, sides, mix, frames);
@@ -318,7 +352,8 @@ void atc_band_master(atc_band *band, const atc_effect_context *context, float *m
 static bool strip_is_sounding(const atc_strip *strip) {
     return inserts_are_sounding(strip) ||
            (strip->notes != NULL && atc_note_player_is_sounding(strip->notes)) ||
-           atc_delay_is_sounding(&strip->clip_delay) || atc_delay_is_sounding(&strip->delay);
+           atc_delay_is_sounding(&strip->clip_delay) || atc_delay_is_sounding(&strip->key_wait) ||
+           atc_delay_is_sounding(&strip->delay);
 }
 
 bool atc_band_is_sounding(const atc_band *band) {

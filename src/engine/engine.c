@@ -3,6 +3,7 @@
 
 #include "base/host.h"
 #include "director/memory.h"
+#include "plugin/plugin.h"
 #include "song/reader.h"
 
 enum {
@@ -260,6 +261,20 @@ bool atc_engine_has_failed(atc_engine *engine, int32_t track) {
         }
     }
     return false;
+}
+
+atc_plugin *atc_engine_plugin(atc_engine *engine, const char *track, int32_t insert) {
+    const atc_band *band = engine->newest->band;
+    const atc_strip *strip =
+        track == NULL ? &band->master : atc_band_find_strip(band, track, false);
+    if (strip == NULL || insert >= strip->insert_count) {
+        return NULL;
+    }
+    if (insert < 0) {
+        return strip->notes != NULL && strip->notes->is_plugin ? strip->notes->made.context : NULL;
+    }
+    const atc_shared_effect *shared = strip->inserts[insert].shared;
+    return shared != NULL ? atc_plugin_of_effect(shared->effect) : NULL;
 }
 
 atc_status atc_engine_check(atc_engine *engine) {

@@ -96,6 +96,10 @@ void atc_engine_take_peaks(atc_engine *engine, int32_t track, float peaks[static
 // Whether a track, or the master, has an instrument, insert or clip that cannot play now.
 bool atc_engine_has_failed(atc_engine *engine, int32_t track);
 
+// The running plugin of a track, by its id, or of the master for a null id: the instrument for an
+// `insert` of -1. Null if that is no plugin, or did not start. It lasts until the next song is set.
+struct atc_plugin *atc_engine_plugin(atc_engine *engine, const char *track, int32_t insert);
+
 // Between the renders of an offline engine: reports a plugin that has failed.
 atc_status atc_engine_check(atc_engine *engine);
 

@@ -76,6 +76,8 @@ int64_t atc_passage_context(const atc_passage *passage, int64_t frame,
         .position = quarter_at(passage, frame),
         .bar_start =
             (double)atc_meter_map_quantize(meter, tick, ATC_METER_BAR, ATC_ROUND_FLOOR) / ATC_PPQ,
+        .seconds = (double)frame / passage->sample_rate,
+        .bar = (int32_t)place.bar - 1,
         .loop_start = looping ? (double)song->loop.start / song->ppq : 0,
         .loop_end = looping ? (double)song->loop.end / song->ppq : 0,
         .numerator = place.numerator,

@@ -62,9 +62,10 @@ static atc_status make_sampler(const atc_rack *rack, const atc_song_instrument *
     return atc_sampler_create(bank, &options, made);
 }
 
-static atc_status make_instrument(atc_rack *rack, const atc_song_instrument *wanted,
+static atc_status make_instrument(atc_rack *rack, const atc_song_track *track,
                                   atc_rack_instrument *made, atc_rack_material **material,
                                   char why[static 256]) {
+    const atc_song_instrument *wanted = &track->instrument;
     atc_zzfx_options zzfx = atc_zzfx_options_defaults();
     zzfx.sample_rate = rack->setup.sample_rate;
     switch (wanted->kind) {
@@ -80,8 +81,12 @@ static atc_status make_instrument(atc_rack *rack, const atc_song_instrument *wan
         return make_sampler(rack, wanted, (*material)->bank, &made->instrument);
     case ATC_SONG_PLUGIN:
         if (rack->plugins != NULL) {
-            return rack->plugins->create_instrument(rack->plugins->context, &wanted->plugin,
-                                                    &rack->setup, made, why);
+            char owner[256];
+            (void)snprintf(owner, sizeof owner, "track \"%.200s\"", track->name);
+            atc_song_plugin plugin = wanted->plugin;
+            plugin.owner = owner;
+            return rack->plugins->create_instrument(rack->plugins->context, &plugin, &rack->setup,
+                                                    made, why);
         }
         (void)snprintf(why, 256, "%s", no_plugins);
         return ATC_UNSUPPORTED;
@@ -97,7 +102,7 @@ atc_status atc_rack_make_instrument(atc_rack *rack, const atc_song_track *track,
     char why[256] = "";
     *instrument = (atc_rack_instrument){0};
     *material = NULL;
-    const atc_status status = make_instrument(rack, &track->instrument, instrument, material, why);
+    const atc_status status = make_instrument(rack, track, instrument, material, why);
     if (status != ATC_OK) {
         atc_rack_let_go(rack, *material);
         *instrument = (atc_rack_instrument){0};
@@ -160,8 +165,10 @@ atc_status atc_rack_make_insert(atc_rack *rack, const atc_song_insert *insert, c
         const atc_effect_type *type = atc_effect_type_find(insert->builtin);
         status = type == NULL ? ATC_OK : atc_builtin_effect_create(type, &rack->setup, effect);
     } else if (rack->plugins != NULL) {
-        status = rack->plugins->create_effect(rack->plugins->context, &insert->plugin, &rack->setup,
-                                              effect, why);
+        atc_song_plugin plugin = insert->plugin;
+        plugin.owner = owner;
+        status = rack->plugins->create_effect(rack->plugins->context, &plugin, &rack->setup, effect,
+                                              why);
     } else {
         (void)snprintf(why, sizeof why, "%s", no_plugins);
     }

@@ -87,8 +87,10 @@ static void master_loop(atc_rendition *rendition, const float *loop, float *out,
     for (int64_t frame = 0; frame < first + length;) {
         atc_effect_context context;
         const int64_t at = frame % length;
-        const int64_t steady =
-            atc_passage_context(passage, passage->from + at + band->latency, &context);
+        // The master takes its sound to be this far behind the context.
+        const int64_t ahead = (at + band->latency) % length;
+        const int64_t steady = atc_min64(
+            atc_passage_context(passage, passage->from + ahead, &context), length - ahead);
         const int64_t until = frame < first ? first : first + length;
         const int32_t frames = (int32_t)atc_min64(atc_min64(steady, ATC_RACK_FRAMES),
                                                   atc_min64(length - at, until - frame));

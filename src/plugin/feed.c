@@ -2,8 +2,6 @@
 
 #include "base/util.h"
 
-#include <math.h>
-
 // Magnitudes as a float's bits, which sort the same way and put infinity and NaN on top.
 #define QUIET_BITS 0x35800000 // 2^-20, or -120 dB
 #define WILD_BITS 0x49800000  // 2^20
@@ -110,15 +108,9 @@ void atc_feed_sysex(atc_feed *feed, const uint8_t *bytes, size_t size, int32_t o
     }
 }
 
-// Whether the block being gathered leads up to this context, give or take rounding to frames.
 static bool continues(const atc_feed *feed, const atc_effect_context *next) {
-    const atc_effect_context due =
-        atc_effect_context_after(&feed->block.context, feed->block.frames, feed->sample_rate);
-    const double frame = next->tempo / (60.0 * feed->sample_rate);
-    return next->tempo == due.tempo && fabs(next->position - due.position) <= 1.5 * frame &&
-           next->numerator == due.numerator && next->denominator == due.denominator &&
-           next->playing == due.playing && next->looping == due.looping &&
-           next->loop_start == due.loop_start && next->loop_end == due.loop_end &&
+    return atc_effect_context_continues(&feed->block.context, feed->block.frames, next,
+                                        feed->sample_rate) &&
            (next->side_chain[0] != NULL) == feed->block.side_chain;
 }
 

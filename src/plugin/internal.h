@@ -37,7 +37,7 @@ struct atc_plugin {
     atc_plugins *plugins;
     const atc_plugin_info *info;
     bool has_window;
-    char label[192]; // "Name" on "Owner"
+    char label[192]; // the plugin "Name" of its owner
     char title[192]; // of its window
     char failures[ATC_FAULTS][320];
     int memory;

@@ -29,26 +29,30 @@ static void destroy(void *context) {
     atc_release(host, plugin);
 }
 
+static const char *const causes[ATC_FAULTS] = {
+    [ATC_FAULT_CRASHED] = "it crashed",
+    [ATC_FAULT_HUNG] = "it stopped responding",
+    [ATC_FAULT_NAN] = "it wrote NaN or samples beyond +120 dB",
+    [ATC_FAULT_LATENCY] = "it changed its latency while it played",
+    [ATC_FAULT_FLOODED] = "it has more than 16,384 events waiting",
+};
+
+const char *atc_plugin_cause(const atc_plugin *plugin) {
+    return causes[atomic_load(&plugin->feed.fault)];
+}
+
 static void write_texts(atc_plugin *plugin, const char *owner) {
-    static const char *const faults[ATC_FAULTS] = {
-        [ATC_FAULT_CRASHED] = "crashed",
-        [ATC_FAULT_HUNG] = "stopped responding",
-        [ATC_FAULT_NAN] = "wrote NaN or samples beyond +120 dB",
-        [ATC_FAULT_LATENCY] = "changed its latency while it played",
-        [ATC_FAULT_FLOODED] = "has more than 16,384 events waiting",
-    };
     const char *name = plugin->info->name;
     if (owner != NULL) {
-        (void)snprintf(plugin->label, sizeof plugin->label, "the plugin \"%s\" on \"%s\"", name,
-                       owner);
-        (void)snprintf(plugin->title, sizeof plugin->title, "%s: %s", owner, name);
+        (void)snprintf(plugin->label, sizeof plugin->label, "the plugin \"%s\" of %s", name, owner);
+        (void)snprintf(plugin->title, sizeof plugin->title, "%s (%s)", name, owner);
     } else {
         (void)snprintf(plugin->label, sizeof plugin->label, "the plugin \"%s\"", name);
         (void)snprintf(plugin->title, sizeof plugin->title, "%s", name);
     }
     for (int32_t fault = ATC_FAULT_NONE + 1; fault < ATC_FAULTS; fault++) {
         (void)snprintf(plugin->failures[fault], sizeof plugin->failures[fault], "%s %s",
-                       plugin->label, faults[fault]);
+                       plugin->label, causes[fault] + strlen("it "));
     }
 }
 
@@ -234,7 +238,7 @@ static bool effect_is_sounding(const atc_effect *effect) {
 }
 
 static const char *effect_failure(const atc_effect *effect) {
-    return atc_plugin_failure((const atc_plugin *)effect);
+    return atc_plugin_cause((const atc_plugin *)effect);
 }
 
 static void destroy_effect(atc_effect *effect) {

@@ -18,7 +18,7 @@ typedef struct atc_plugin atc_plugin;
 typedef struct atc_plugin_request {
     const char *format, *class_id;
     const char *state; // base64; null or empty for its defaults
-    const char *owner; // for messages and the window's title, such as a track's name, or null
+    const char *owner; // for messages and the window's title, as in `track "Lead"`, or null
     atc_effect_setup setup;
     // A failure is reported to the setup's host, unless this has ATC_PLUGIN_REASON bytes for its
     // cause, as in "it is not installed".
@@ -48,8 +48,9 @@ const atc_plugin_info *atc_plugin_info_of(const atc_plugin *plugin);
 // In frames, the same for life. An effect's is also its `latency`.
 int32_t atc_plugin_latency(const atc_plugin *plugin);
 
-// Why it is silent, as a sentence for the user; null while it plays.
+// Why it is silent, as a sentence that names it and as one like "it crashed"; null while it plays.
 const char *atc_plugin_failure(const atc_plugin *plugin);
+const char *atc_plugin_cause(const atc_plugin *plugin);
 
 typedef struct atc_plugin_status {
     uint32_t revision;   // grows when its state has changed, as from its window; live only

@@ -16,6 +16,7 @@ static atc_plugin_request request_for(const atc_song_plugin *plugin, const atc_e
     return (atc_plugin_request){.format = plugin->format,
                                 .class_id = plugin->class_id,
                                 .state = plugin->state,
+                                .owner = plugin->owner,
                                 .setup = *setup,
                                 .why = why};
 }
@@ -25,7 +26,7 @@ static void locate(void *plugin, const atc_effect_context *music) {
 }
 
 static const char *failure(const void *plugin) {
-    return atc_plugin_failure(plugin);
+    return atc_plugin_cause(plugin);
 }
 
 static atc_status create_instrument(void *context, const atc_song_plugin *plugin,

@@ -25,6 +25,7 @@
 typedef struct atc_song_plugin {
     const char *format, *class_id, *name, *vendor; // never null
     const char *state;                             // base64, or empty
+    const char *owner; // for messages, as in `track "Lead"`; null until the rack names it
 } atc_song_plugin;
 
 typedef enum atc_song_instrument_kind {

@@ -37,7 +37,7 @@ atc_status try_hosting(hosted *self, hosting how) {
         .format = info->format,
         .class_id = info->class_id,
         .state = how.state,
-        .owner = "Lead",
+        .owner = "track \"Lead\"",
         .setup = {.host = &self->host,
                   .sample_rate = how.sample_rate != 0 ? how.sample_rate : PLUGIN_RATE,
                   .max_frames = 256,

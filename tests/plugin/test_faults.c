@@ -12,9 +12,9 @@ static const struct {
     int32_t key;
     const char *sentence;
 } faults[] = {
-    {PROBE_CRASH, "the plugin \"DPF Probe\" on \"Lead\" crashed"},
-    {PROBE_HANG, "the plugin \"DPF Probe\" on \"Lead\" stopped responding"},
-    {PROBE_NAN, "the plugin \"DPF Probe\" on \"Lead\" wrote NaN"},
+    {PROBE_CRASH, "the plugin \"DPF Probe\" of track \"Lead\" crashed"},
+    {PROBE_HANG, "the plugin \"DPF Probe\" of track \"Lead\" stopped responding"},
+    {PROBE_NAN, "the plugin \"DPF Probe\" of track \"Lead\" wrote NaN"},
 };
 
 static atc_plugins_options options_for(int32_t key) {
