@@ -128,8 +128,7 @@ static atc_status render(atc_job *job) {
                                        .block = CHUNK_FRAMES};
     atc_offline_piece *piece = NULL;
     atc_audio_writer *writer = NULL;
-    ATC_TRY(job->song == NULL ? ATC_UNSUPPORTED
-                              : atc_file_kind_of(job->path)->open_offline(&request, &piece));
+    ATC_TRY(atc_file_kind_of(job->path)->open_offline(&request, &piece));
     atc_audio_format format = atc_audio_format_defaults(ATC_CODEC_VORBIS, piece->sample_rate);
     (void)atc_audio_codec_of_path(job->output, &format.codec);
     format.quality = (float)job->song->render.quality;

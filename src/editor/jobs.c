@@ -75,6 +75,9 @@ static atc_status find_output(atc_call *call, atc_job *job) {
         (void)atc_path_format(job->output, "%s", job->kind == ATC_JOB_BAKE ? job->manifest : "");
         return ATC_OK;
     }
+    if (job->kind == ATC_JOB_RENDER && call->editor->work.kind != ATC_PATH_SONG) {
+        return ATC_REFUSE(call, "wrong-kind", "use `attacca render`", "only a song has a timeline");
+    }
     atc_job_default_output(&call->editor->work, job->kind, wanted);
     ATC_TRY(atc_call_path(call, "output", wanted, job->output));
     const bool packs = job->kind == ATC_JOB_PACK;
