@@ -182,7 +182,7 @@ TEST(paths_that_lead_outside_are_refused) {
         (void)editor_refusal(&server, 403, "outside-folders", "peaks", "{'path': '%s/calm.wav', 'columns': 1}", *folders);
         (void)editor_refusal(&server, 403, "outside-folders", "job", "{'kind': 'pack', 'output': '%s/new.mpack'}", *folders);
     }
-    (void)editor_refusal(&server, 404, "file-not-found", "presets", "{'path': '%s'}", temp_path("home-outside/calm.wav"));
+    (void)editor_refusal(&server, 404, "unreadable-bank", "presets", "{'path': '%s'}", temp_path("home-outside/calm.wav"));
     assert_int_equal(symlink(temp_path("home-outside/new.mpack"), temp_path("home/theme.mpack")), 0);
     (void)editor_refusal(&server, 403, "outside-folders", "job", "{'kind': 'pack'}");
     for (const char *const *name = WORDS("home-outside/new.msong", "home-outside/new.mpack", "home-outside/new.mmusic"); *name != NULL; name++) {
