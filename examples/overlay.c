@@ -45,7 +45,7 @@ static void fill(const panel *ui, SDL_Rect area, SDL_Color colour) {
 }
 
 // Your game has a font. This one is three dots by five: an octal digit for each row.
-static void write_text(const panel *ui, int x, const char *text, int room, SDL_Color colour) {
+static void draw_text(const panel *ui, int x, const char *text, int room, SDL_Color colour) {
     static const char letters[] = " ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.->_";
     static const unsigned shapes[] = {
         000000, 025755, 065656, 034443, 065556, 074647, 074644, 034553, 055755, 072227, 011152,
@@ -70,10 +70,10 @@ static void next_row(panel *ui) {
 // A row with a bar. Is where the mouse has dragged it to, from 0 to 1, or else -1.
 static float bar(panel *ui, const char *name, float filled, const char *value) {
     const SDL_Rect area = {BAR_LEFT, ui->pen.y, BAR_WIDTH, ROW - 6};
-    write_text(ui, MARGIN, name, BAR_LEFT - 2 * MARGIN, ink);
+    draw_text(ui, MARGIN, name, BAR_LEFT - 2 * MARGIN, ink);
     fill(ui, area, well);
     fill(ui, (SDL_Rect){area.x, area.y, (int)(SDL_clamp(filled, 0, 1) * BAR_WIDTH), area.h}, blue);
-    write_text(ui, BAR_LEFT + BAR_WIDTH + MARGIN, value, WIDTH - BAR_LEFT - BAR_WIDTH - MARGIN, ink);
+    draw_text(ui, BAR_LEFT + BAR_WIDTH + MARGIN, value, WIDTH - BAR_LEFT - BAR_WIDTH - MARGIN, ink);
     next_row(ui);
     const float across = (float)(ui->mouse.x - area.x) / BAR_WIDTH;
     return (ui->held || ui->clicked) && SDL_PointInRect(&ui->pressed_at, &area) ? SDL_clamp(across, 0, 1) : -1;
@@ -86,7 +86,7 @@ static bool button(panel *ui, const char *name, bool lit) {
     }
     const SDL_Rect area = {ui->pen.x, ui->pen.y, width, ROW - 6};
     fill(ui, area, lit ? blue : well);
-    write_text(ui, area.x + LETTER, name, width, ink);
+    draw_text(ui, area.x + LETTER, name, width, ink);
     ui->pen.x += width + LETTER;
     return ui->clicked && SDL_PointInRect(&ui->pressed_at, &area);
 }
@@ -94,13 +94,13 @@ static bool button(panel *ui, const char *name, bool lit) {
 static void show_position(panel *ui, const atc_overview *now) {
     char text[128];
     (void)snprintf(text, sizeof text, "%s  %d.%d  %.0f BPM", now->section, (int)now->bar, (int)now->beat, now->tempo);
-    write_text(ui, MARGIN, now->section[0] == '\0' ? "Stopped" : text, WIDTH / 2 - MARGIN, ink);
+    draw_text(ui, MARGIN, now->section[0] == '\0' ? "Stopped" : text, WIDTH / 2 - MARGIN, ink);
     if (now->pending) {
         char wait[32];
         (void)snprintf(wait, sizeof wait, "in %.1f s", now->pending_seconds);
         (void)snprintf(text, sizeof text, "-> %s %s",
                        now->pending_section[0] == '\0' ? "silence" : now->pending_section, now->pending_seconds < 0 ? "later" : wait);
-        write_text(ui, WIDTH / 2, text, WIDTH / 2, amber);
+        draw_text(ui, WIDTH / 2, text, WIDTH / 2, amber);
     }
     next_row(ui);
 }

@@ -48,7 +48,6 @@ TEST(it_shows_the_music_and_steers_it) {
         run_frames(&ui, 4);
     }
     SDL_RenderPresent(ui.renderer);
-    SDL_SaveBMP(surface, "/tmp/wt/server-play/overlay.bmp");
     assert_true(count_pixels(surface, 0, amber) > 0);
     assert_int_equal(count_pixels(surface, 1, blue), BAR_WIDTH * 3 / 4);
     assert_near(count_pixels(surface, 6, blue), BAR_WIDTH / 10, 1); // the drums, at -20 dB
