@@ -57,7 +57,8 @@ static void draw_text(const panel *ui, int x, const char *text, int room, SDL_Co
         const unsigned shape = known == NULL ? 000200 : shapes[known - letters];
         for (int dot = 0; dot < 15; dot++) {
             if ((shape << (unsigned)dot & 040000U) != 0) {
-                fill(ui, (SDL_Rect){x + dot % 3 * DOT, ui->pen.y + 4 + dot / 3 * DOT, DOT, DOT}, colour);
+                fill(ui, (SDL_Rect){x + dot % 3 * DOT, ui->pen.y + 4 + dot / 3 * DOT, DOT, DOT},
+                     colour);
             }
         }
     }
@@ -76,7 +77,9 @@ static float bar(panel *ui, const char *name, float filled, const char *value) {
     draw_text(ui, BAR_LEFT + BAR_WIDTH + MARGIN, value, WIDTH - BAR_LEFT - BAR_WIDTH - MARGIN, ink);
     next_row(ui);
     const float across = (float)(ui->mouse.x - area.x) / BAR_WIDTH;
-    return (ui->held || ui->clicked) && SDL_PointInRect(&ui->pressed_at, &area) ? SDL_clamp(across, 0, 1) : -1;
+    return (ui->held || ui->clicked) && SDL_PointInRect(&ui->pressed_at, &area)
+               ? SDL_clamp(across, 0, 1)
+               : -1;
 }
 
 static bool button(panel *ui, const char *name, bool lit) {
@@ -93,13 +96,15 @@ static bool button(panel *ui, const char *name, bool lit) {
 
 static void show_position(panel *ui, const atc_overview *now) {
     char text[128];
-    (void)snprintf(text, sizeof text, "%s  %d.%d  %.0f BPM", now->section, (int)now->bar, (int)now->beat, now->tempo);
+    (void)snprintf(text, sizeof text, "%s  %d.%d  %.0f BPM", now->section, (int)now->bar,
+                   (int)now->beat, now->tempo);
     draw_text(ui, MARGIN, now->section[0] == '\0' ? "Stopped" : text, WIDTH / 2 - MARGIN, ink);
     if (now->pending) {
         char wait[32];
         (void)snprintf(wait, sizeof wait, "in %.1f s", now->pending_seconds);
         (void)snprintf(text, sizeof text, "-> %s %s",
-                       now->pending_section[0] == '\0' ? "silence" : now->pending_section, now->pending_seconds < 0 ? "later" : wait);
+                       now->pending_section[0] == '\0' ? "silence" : now->pending_section,
+                       now->pending_seconds < 0 ? "later" : wait);
         draw_text(ui, WIDTH / 2, text, WIDTH / 2, amber);
     }
     next_row(ui);
@@ -111,8 +116,9 @@ static void show_parameter(panel *ui, const atc_overview *now, int32_t index) {
     (void)atc_music_get_parameter(now->music, index, &info);
     (void)snprintf(text, sizeof text, "%.3g", (double)now->targets[index]);
     const float range = info.max - info.min;
-    const float dragged = bar(ui, info.name, range > 0 ? (now->values[index] - info.min) / range : 0,
-                              info.label_count > 0 ? info.labels[(int)now->targets[index]] : text);
+    const float dragged =
+        bar(ui, info.name, range > 0 ? (now->values[index] - info.min) / range : 0,
+            info.label_count > 0 ? info.labels[(int)now->targets[index]] : text);
     if (dragged >= 0) {
         atc_player_set_index(ui->player, index, info.min + dragged * range);
     }
@@ -188,10 +194,16 @@ static void SDLCALL pull_audio(void *player, Uint8 *bytes, int size) {
 }
 
 static int run(atc_player *player) {
-    const SDL_AudioSpec spec = {.freq = SAMPLE_RATE, .format = AUDIO_F32SYS, .channels = 2, .samples = 1024, .callback = pull_audio, .userdata = player};
+    const SDL_AudioSpec spec = {.freq = SAMPLE_RATE,
+                                .format = AUDIO_F32SYS,
+                                .channels = 2,
+                                .samples = 1024,
+                                .callback = pull_audio,
+                                .userdata = player};
     panel ui = {.player = player};
     SDL_Window *window = NULL;
-    if (SDL_Init(SDL_INIT_AUDIO | SDL_INIT_VIDEO) != 0 || SDL_CreateWindowAndRenderer(WIDTH, HEIGHT, 0, &window, &ui.renderer) != 0) {
+    if (SDL_Init(SDL_INIT_AUDIO | SDL_INIT_VIDEO) != 0 ||
+        SDL_CreateWindowAndRenderer(WIDTH, HEIGHT, 0, &window, &ui.renderer) != 0) {
         return 1;
     }
     const SDL_AudioDeviceID device = SDL_OpenAudioDevice(NULL, 0, &spec, NULL, 0);
@@ -222,7 +234,8 @@ int main(int argc, char **argv) {
     options.sample_rate = SAMPLE_RATE;
     atc_music *music = NULL;
     atc_player *player = NULL;
-    if (atc_music_open(argv[1], NULL, &music) != ATC_OK || atc_player_create(music, &options, &player) != ATC_OK) {
+    if (atc_music_open(argv[1], NULL, &music) != ATC_OK ||
+        atc_player_create(music, &options, &player) != ATC_OK) {
         atc_music_close(music);
         return 1;
     }

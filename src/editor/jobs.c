@@ -62,9 +62,10 @@ static atc_status find_manifest(atc_call *call, atc_job *job) {
                               work->baked && work->bake_is_current ? work->bake_path : "");
         return ATC_OK;
     }
-    if (song == NULL || !atc_bake_output(song, &request, wanted)) {
+    if (song == NULL) {
         return ATC_REFUSE(call, "wrong-kind", "pack it instead", "only a song is baked");
     }
+    ATC_TRY(atc_bake_output(song, &request, wanted) ? ATC_OK : ATC_LIMIT_EXCEEDED);
     return atc_folders_resolve(call->editor->folders, wanted, &call->reporter, job->manifest);
 }
 

@@ -57,7 +57,8 @@ editor editor_start_with(const char *const *arguments, const char *const *enviro
     editor server = {.run = program_start(words, &(program_options){.environment = settings})};
     for (int32_t waited = 0; server.port == 0; be_patient(&waited, "the editor's address")) {
         static const char start[] = "http://127.0.0.1:";
-        char *out = access(server.run.out_path, R_OK) == 0 ? read_bytes(server.run.out_path, NULL) : NULL;
+        char *out =
+            access(server.run.out_path, R_OK) == 0 ? read_bytes(server.run.out_path, NULL) : NULL;
         if (out != NULL && strchr(out, '\n') != NULL) {
             char *rest = NULL;
             assert_memory_equal(out, start, strlen(start));
@@ -89,7 +90,8 @@ int connect_to_port(int32_t port) {
                                         .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     const struct timeval patience = {.tv_sec = 60};
     const int descriptor = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    assert_int_equal(setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience), 0);
+    assert_int_equal(setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience),
+                     0);
     assert_int_equal(connect(descriptor, (const struct sockaddr *)&address, sizeof address), 0);
     return descriptor;
 }
@@ -117,21 +119,23 @@ reply read_reply(int socket) {
         answer.body = gap + 4;
         answer.size = size - (size_t)(answer.body - text);
     }
-    answer.json = keep(text, strstr(text, "application/json") == NULL ? NULL : json_tokener_parse(answer.body));
+    answer.json = keep(
+        text, strstr(text, "application/json") == NULL ? NULL : json_tokener_parse(answer.body));
     return answer;
 }
 
-#define FORMAT(text, last)                                                      \
-    char text[TEXT_BYTES];                                                      \
-    va_list arguments;                                                          \
-    va_start(arguments, last);                                                  \
+#define FORMAT(text, last)                                                            \
+    char text[TEXT_BYTES];                                                            \
+    va_list arguments;                                                                \
+    va_start(arguments, last);                                                        \
     assert_in_range(vsnprintf(text, TEXT_BYTES, last, arguments), 0, TEXT_BYTES - 1); \
     va_end(arguments)
 
 reply editor_request(const editor *server, const char *body, const char *head, ...) {
     FORMAT(text, head);
     char ending[64];
-    (void)snprintf(ending, sizeof ending, "Connection: close\r\nContent-Length: %zu\r\n\r\n", strlen(body));
+    (void)snprintf(ending, sizeof ending, "Connection: close\r\nContent-Length: %zu\r\n\r\n",
+                   strlen(body));
     const int socket = connect_to_port(server->port);
     send_bytes(socket, text, strlen(text));
     send_bytes(socket, ending, strlen(ending));
@@ -172,7 +176,8 @@ const char *json_at(json_object *root, const char *pointer) {
     if (json_pointer_get(root, pointer, &found) != 0) {
         return "absent";
     }
-    (void)snprintf(text, sizeof text, "%s", json_object_to_json_string_ext(found, JSON_C_TO_STRING_NOSLASHESCAPE));
+    (void)snprintf(text, sizeof text, "%s",
+                   json_object_to_json_string_ext(found, JSON_C_TO_STRING_NOSLASHESCAPE));
     return swap(text, '"', '\'');
 }
 
@@ -202,7 +207,8 @@ json_object *editor_await(const editor *server, const char *pointer, const char 
         if (strcmp(json_at(state, pointer), expected) == 0) {
             return state;
         }
-        (void)snprintf(what, sizeof what, "%s to be %s, not %.200s", pointer, expected, json_at(state, pointer));
+        (void)snprintf(what, sizeof what, "%s to be %s, not %.200s", pointer, expected,
+                       json_at(state, pointer));
         be_patient(&waited, what);
     }
 }
@@ -210,7 +216,8 @@ json_object *editor_await(const editor *server, const char *pointer, const char 
 json_object *editor_job(const editor *server, const char *kind, const char *outcome) {
     (void)editor_call(server, "job", "{'kind':'%s'}", kind);
     json_object *state = editor_state(server);
-    for (int32_t waited = 0; strcmp(json_at(state, "/job/state"), "'running'") == 0; state = editor_state(server)) {
+    for (int32_t waited = 0; strcmp(json_at(state, "/job/state"), "'running'") == 0;
+         state = editor_state(server)) {
         be_patient(&waited, "the job's end");
     }
     if (strstr(json_at(state, "/job/state"), outcome) == NULL) {
@@ -228,7 +235,8 @@ float *editor_heard(const editor *server, int64_t from, int64_t frames) {
     for (int32_t waited = 0; editor_frame(server) < from + frames;) {
         be_patient(&waited, "the sound");
     }
-    const reply answer = editor_request(server, "", "GET /api/heard?from=%lld&token=%s HTTP/1.1\r\nHost: localhost:%d\r\n",
+    const reply answer = editor_request(
+        server, "", "GET /api/heard?from=%lld&token=%s HTTP/1.1\r\nHost: localhost:%d\r\n",
         (long long)from, server->token, (int)server->port);
     char first[64];
     (void)snprintf(first, sizeof first, "Attacca-First-Frame: %lld\r", (long long)from);
@@ -242,7 +250,9 @@ float *editor_heard(const editor *server, int64_t from, int64_t frames) {
 int editor_listen(const editor *server) {
     char head[256];
     const int stream = connect_to_port(server->port);
-    (void)snprintf(head, sizeof head, "GET /api/events?token=%s HTTP/1.0\r\nHost: 127.0.0.1:%d\r\n\r\n", server->token, (int)server->port);
+    (void)snprintf(head, sizeof head,
+                   "GET /api/events?token=%s HTTP/1.0\r\nHost: 127.0.0.1:%d\r\n\r\n", server->token,
+                   (int)server->port);
     send_bytes(stream, head, strlen(head));
     return stream;
 }

@@ -39,11 +39,13 @@ typedef struct reply {
 reply read_reply(int socket);
 
 // Sends a request whose head, without its last empty line, is given.
-reply editor_request(const editor *server, const char *body, const char *head, ...) ATC_PRINTF(3, 4);
+reply editor_request(const editor *server, const char *body, const char *head, ...)
+    ATC_PRINTF(3, 4);
 
 // In a body, ' stands for ". `editor_call` fails unless the route succeeds, and `editor_refusal`
 // unless it gives that status and error.
-json_object *editor_call(const editor *server, const char *route, const char *body, ...) ATC_PRINTF(3, 4);
+json_object *editor_call(const editor *server, const char *route, const char *body, ...)
+    ATC_PRINTF(3, 4);
 json_object *editor_refusal(const editor *server, int status, const char *id, const char *route,
                             const char *body, ...) ATC_PRINTF(5, 6);
 

@@ -6,13 +6,13 @@
 #include <math.h>
 #include <stdio.h>
 
-#define WIRING \
-    "'start': 'calm', 'layers': [{'id': 'pad'}, {'id': 'drums'}]," \
-    "'parameters': [{'name': 'intensity'}, {'name': 'area', 'labels': ['Calm', 'Storm']}]," \
+#define WIRING                                                                                \
+    "'start': 'calm', 'layers': [{'id': 'pad'}, {'id': 'drums'}],"                            \
+    "'parameters': [{'name': 'intensity'}, {'name': 'area', 'labels': ['Calm', 'Storm']}],"   \
     "'curves': [{'layer': 'drums', 'parameter': 'intensity', 'points': [[0, -80], [1, 0]]}]," \
-    "'transitions': [" \
-    "{'from': 'calm', 'to': 'storm', 'quantize': 'sectionEnd'," \
-    " 'when': {'all': [{'parameter': 'area', 'value': 'Storm'}]}}," \
+    "'transitions': ["                                                                        \
+    "{'from': 'calm', 'to': 'storm', 'quantize': 'sectionEnd',"                               \
+    " 'when': {'all': [{'parameter': 'area', 'value': 'Storm'}]}},"                           \
     "{'from': 'storm', 'to': 'calm', 'when': {'all': [{'parameter': 'area', 'value': 'Calm'}]}}]"
 
 static const char *name_in(const char *folder, const char *name) {
@@ -36,14 +36,16 @@ const char *write_stem_piece(const char *folder) {
     write_steps(name_in(folder, "drums.wav"), 4 * BAR_FRAMES, 0.01F, 0);
     write_steps(name_in(folder, "hit.wav"), BAR_FRAMES / 4, 0.5F, 0);
     return write_json(name_in(folder, "theme.mmusic"),
-        "{'tempo': 960, 'sections': ["
-        "{'id': 'calm', 'bars': 4, 'loop': true, 'stems': {'pad': 'calm.wav'}},"
-        "{'id': 'storm', 'bars': 4, 'loop': true, 'stems': {'pad': 'storm.wav', 'drums': 'drums.wav'}},"
-        "{'id': 'hit', 'kind': 'stinger', 'stems': {'pad': 'hit.wav'}}]," WIRING "}");
+                      "{'tempo': 960, 'sections': ["
+                      "{'id': 'calm', 'bars': 4, 'loop': true, 'stems': {'pad': 'calm.wav'}},"
+                      "{'id': 'storm', 'bars': 4, 'loop': true, 'stems': {'pad': 'storm.wav', "
+                      "'drums': 'drums.wav'}},"
+                      "{'id': 'hit', 'kind': 'stinger', 'stems': {'pad': 'hit.wav'}}]," WIRING "}");
 }
 
 const char *write_song_piece(const char *folder) {
-    return write_json(name_in(folder, "theme.msong"),
+    return write_json(
+        name_in(folder, "theme.msong"),
         "{'tempo': 960, 'tracks': ["
         "{'id': 'lead', 'layer': 'pad', 'instrument': {'builtin': 'fm', 'preset': 'flute'},"
         " 'clips': [{'start': 0, 'length': 34560, 'notes': [{'pitch': 57, 'length': 15000},"

@@ -53,12 +53,14 @@ TEST(it_plays_and_is_steered_without_a_device) {
     free(hear_until(&server, before, 0.26, &frames));
 
     // An edit is heard in the pass that is playing, and the parameters stay.
-    (void)editor_call(&server, "edit", "{'action': 'movePoint', 'at': '/adaptive/curves/0/points/1', 'y': 20}");
+    (void)editor_call(&server, "edit",
+                      "{'action': 'movePoint', 'at': '/adaptive/curves/0/points/1', 'y': 20}");
     await_level(&server, -0.15);
     (void)editor_call(&server, "keep", "{}");
     assert_json(editor_state(&server), "/content/adaptive/parameters/1/default", "1");
     assert_json(editor_state(&server), "/document/undo", "'Set as defaults'");
-    (void)editor_refusal(&server, 400, "unknown-name", "command", "{'command': 'goto', 'section': 'hit'}");
+    (void)editor_refusal(&server, 400, "unknown-name", "command",
+                         "{'command': 'goto', 'section': 'hit'}");
     (void)editor_refusal(&server, 400, "wrong-kind", "command", "{'command': 'playTimeline'}");
     COMMAND("{'command': 'stop'}");
     await_level(&server, 0);
@@ -66,7 +68,8 @@ TEST(it_plays_and_is_steered_without_a_device) {
 }
 
 TEST(a_device_plays_it_with_a_click) {
-    const editor server = editor_start_with(WORDS(write_stem_piece("device"), "--no-browser"), WORDS("SDL_AUDIODRIVER", "dummy"));
+    const editor server = editor_start_with(WORDS(write_stem_piece("device"), "--no-browser"),
+                                            WORDS("SDL_AUDIODRIVER", "dummy"));
     assert_json(editor_state(&server), "/audio/device", "true");
     COMMAND("{'command': 'click', 'on': true}");
     COMMAND("{'command': 'play'}");
@@ -113,17 +116,21 @@ TEST(a_seam_is_heard_from_two_bars_before) {
     heard = hear_until(&server, before, 0.1, &frames);
     assert_int_equal(frames_at(heard, frames, 0.4), BAR_FRAMES);
     free(heard);
-    (void)editor_refusal(&server, 400, "no-seam", "command", "{'command': 'seam', 'rule': 0, 'from': 'storm'}");
+    (void)editor_refusal(&server, 400, "no-seam", "command",
+                         "{'command': 'seam', 'rule': 0, 'from': 'storm'}");
     (void)editor_refusal(&server, 400, "out-of-range", "command", "{'command': 'seam', 'rule': 2}");
     (void)editor_stop(&server);
 }
 
 TEST(each_rule_says_why) {
     const editor server = editor_start(write_stem_piece("why"));
-    (void)editor_call(&server, "edit", "{'action': 'batch', 'actions': ["
+    (void)editor_call(
+        &server, "edit",
+        "{'action': 'batch', 'actions': ["
         "{'action': 'update', 'at': '/adaptive/sections/0', 'fields': {'bars': 4000}},"
         "{'action': 'add', 'at': '/adaptive/transitions', 'values': ["
-        "{'to': 'storm', 'quantize': 'sectionEnd', 'when': {'all': [{'parameter': 'intensity', 'op': '>', 'value': 0.5}]}},"
+        "{'to': 'storm', 'quantize': 'sectionEnd', 'when': {'all': [{'parameter': 'intensity', "
+        "'op': '>', 'value': 0.5}]}},"
         "{'to': 'storm'}, {'to': 'nowhere', 'when': {}}]}]}");
     json_object *stopped = editor_state(&server);
     assert_json(stopped, "/rules/0", "{'state':'unmet','why':'area is Calm, which is not Storm'}");
@@ -132,12 +139,14 @@ TEST(each_rule_says_why) {
     assert_json(stopped, "/rules/4/state", "'broken'");
     COMMAND("{'command': 'play'}");
     COMMAND("{'command': 'set', 'parameter': 'intensity', 'value': 0.7}");
-    (void)editor_await(&server, "/rules/2", "{'state':'firing','why':'intensity is 0.7, which is above 0.5'}");
+    (void)editor_await(&server, "/rules/2",
+                       "{'state':'firing','why':'intensity is 0.7, which is above 0.5'}");
     COMMAND("{'command': 'set', 'parameter': 'area', 'value': 1}");
     (void)editor_await(&server, "/now/pending/rule", "0");
     json_object *playing = editor_await(&server, "/rules/0/state", "'firing'");
     assert_contains(json_at(playing, "/rules/2/why"), "but rule 1 (calm to storm) comes first");
-    assert_near(number_at(playing, "/now/pending/seconds") + number_at(playing, "/now/seconds"), 1000, 1);
+    assert_near(number_at(playing, "/now/pending/seconds") + number_at(playing, "/now/seconds"),
+                1000, 1);
     COMMAND("{'command': 'reset'}");
     (void)editor_await(&server, "/now/pending", "null");
     (void)editor_stop(&server);
@@ -145,13 +154,18 @@ TEST(each_rule_says_why) {
 
 TEST(check_and_pack_take_the_document_as_it_is) {
     const editor server = editor_start(write_stem_piece("jobs"));
-    (void)editor_call(&server, "edit", "{'action': 'update', 'at': '/adaptive/sections/0', 'fields': {'id': 'unsaved'}}");
+    (void)editor_call(
+        &server, "edit",
+        "{'action': 'update', 'at': '/adaptive/sections/0', 'fields': {'id': 'unsaved'}}");
     assert_contains(json_at(editor_job(&server, "check", "done"), "/job/problems"), "unsaved");
     assert_contains(json_at(editor_job(&server, "pack", "done"), "/job/path"), "jobs/theme.mpack");
-    assert_contains(assert_exit(run_attacca("info", temp_path("jobs/theme.mpack")), 0).out, "unsaved");
+    assert_contains(assert_exit(run_attacca("info", temp_path("jobs/theme.mpack")), 0).out,
+                    "unsaved");
     (void)editor_refusal(&server, 400, "wrong-kind", "job", "{'kind': 'bake'}");
-    (void)editor_refusal(&server, 400, "wrong-kind", "job", "{'kind': 'render', 'output': 'calm.wav'}");
-    (void)editor_refusal(&server, 400, "wrong-kind", "job", "{'kind': 'pack', 'output': 'calm.wav'}");
+    (void)editor_refusal(&server, 400, "wrong-kind", "job",
+                         "{'kind': 'render', 'output': 'calm.wav'}");
+    (void)editor_refusal(&server, 400, "wrong-kind", "job",
+                         "{'kind': 'pack', 'output': 'calm.wav'}");
     (void)editor_stop(&server);
 }
 

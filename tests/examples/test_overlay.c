@@ -16,7 +16,8 @@ static void run_frames(panel *ui, int count) {
 }
 
 static void click(int x, int row) {
-    SDL_Event event = {.button = {.type = SDL_MOUSEBUTTONDOWN, .x = x, .y = MARGIN + row * ROW + 8}};
+    SDL_Event event = {
+        .button = {.type = SDL_MOUSEBUTTONDOWN, .x = x, .y = MARGIN + row * ROW + 8}};
     assert_int_equal(SDL_PushEvent(&event), 1);
     event.type = SDL_MOUSEBUTTONUP;
     assert_int_equal(SDL_PushEvent(&event), 1);
@@ -39,10 +40,14 @@ TEST(it_shows_the_music_and_steers_it) {
     assert_ok(atc_music_open(write_stem_piece("overlay"), NULL, &music));
     assert_ok(atc_player_create(music, &options, &ui.player));
     assert_int_equal(SDL_Init(SDL_INIT_EVENTS), 0);
-    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, WIDTH, HEIGHT, 32, SDL_PIXELFORMAT_ARGB8888);
+    SDL_Surface *surface =
+        SDL_CreateRGBSurfaceWithFormat(0, WIDTH, HEIGHT, 32, SDL_PIXELFORMAT_ARGB8888);
     ui.renderer = SDL_CreateSoftwareRenderer(surface);
 
-    const SDL_Point clicks[] = {{MARGIN + 8, 3}, {BAR_LEFT + BAR_WIDTH * 3 / 4, 1}, {BAR_LEFT + BAR_WIDTH - 1, 2}, {MARGIN + 8, 4}};
+    const SDL_Point clicks[] = {{MARGIN + 8, 3},
+                                {BAR_LEFT + BAR_WIDTH * 3 / 4, 1},
+                                {BAR_LEFT + BAR_WIDTH - 1, 2},
+                                {MARGIN + 8, 4}};
     for (size_t i = 0; i < sizeof clicks / sizeof *clicks; i++) {
         click(clicks[i].x, clicks[i].y);
         run_frames(&ui, 4);
@@ -50,7 +55,7 @@ TEST(it_shows_the_music_and_steers_it) {
     SDL_RenderPresent(ui.renderer);
     assert_true(count_pixels(surface, 0, amber) > 0);
     assert_int_equal(count_pixels(surface, 1, blue), BAR_WIDTH * 3 / 4);
-    assert_near(count_pixels(surface, 6, blue), BAR_WIDTH / 10, 1); // the drums, at -20 dB
+    assert_near(count_pixels(surface, 6, blue), BAR_WIDTH / 10.0, 1); // the drums, at -20 dB
     atc_event event;
     bool stung = false;
     while (atc_player_poll(ui.player, &event)) {
@@ -58,7 +63,8 @@ TEST(it_shows_the_music_and_steers_it) {
     }
     assert_true(stung);
 
-    assert_int_equal(SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym.sym = SDLK_F12}}), 1);
+    assert_int_equal(
+        SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym.sym = SDLK_F12}}), 1);
     run_frames(&ui, 1);
     SDL_RenderPresent(ui.renderer);
     assert_int_equal(count_pixels(surface, 1, ground), WIDTH);

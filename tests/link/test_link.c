@@ -65,7 +65,8 @@ static void run_until_level(game *self, double level) {
     }
 }
 
-static json_object *run_until(game *self, const editor *server, const char *pointer, const char *expected) {
+static json_object *run_until(game *self, const editor *server, const char *pointer,
+                              const char *expected) {
     for (int32_t waited = 0;; be_patient(&waited, pointer)) {
         run_frame(self);
         json_object *told = editor_state(server);
@@ -91,7 +92,8 @@ TEST(the_editor_steers_a_game_and_gives_it_back) {
     assert_json(told, "/games/0/matches", "true");
     COMMAND("{'command': 'target', 'target': %s}", json_at(told, "/games/0/id"));
     link_game(&other, NULL, link_port(&server));
-    assert_json(run_until(&other, &server, "/games/1/name", "'theme.mmusic'"), "/games/1/matches", "false");
+    assert_json(run_until(&other, &server, "/games/1/name", "'theme.mmusic'"), "/games/1/matches",
+                "false");
     (void)run_until(&ours, &server, "/now/section", "'calm'");
 
     COMMAND("{'command': 'set', 'parameter': 'area', 'value': 'Storm'}");
@@ -99,12 +101,14 @@ TEST(the_editor_steers_a_game_and_gives_it_back) {
     run_until_level(&ours, -0.24);
     COMMAND("{'command': 'stinger', 'stinger': 'hit'}");
     run_until_level(&ours, 0.26);
-    assert_json(run_until(&ours, &server, "/now/section", "'storm'"), "/now/parameters/0/value", "1");
+    assert_json(run_until(&ours, &server, "/now/section", "'storm'"), "/now/parameters/0/value",
+                "1");
     (void)editor_call(&server, "keep", "{}");
     assert_json(editor_state(&server), "/content/adaptive/parameters/0/default", "1");
 
     // Saving reloads the game, and what is held stays held.
-    (void)editor_call(&server, "edit", "{'action': 'movePoint', 'at': '/adaptive/curves/0/points/1', 'y': 20}");
+    (void)editor_call(&server, "edit",
+                      "{'action': 'movePoint', 'at': '/adaptive/curves/0/points/1', 'y': 20}");
     (void)editor_call(&server, "save", "{}");
     run_until_level(&ours, -0.15);
     ours.intensity = 0.25F;
@@ -129,7 +133,8 @@ TEST(the_editor_steers_a_game_and_gives_it_back) {
 
 static int accept_game(game *self, int listener) {
     int socket = -1;
-    for (int32_t waited = 0; (socket = accept(listener, NULL, NULL)) < 0; be_patient(&waited, "the game")) {
+    for (int32_t waited = 0; (socket = accept(listener, NULL, NULL)) < 0;
+         be_patient(&waited, "the game")) {
         run_frame(self);
     }
     return socket;
@@ -161,12 +166,16 @@ TEST(a_game_obeys_only_an_editor_of_its_version) {
     open_game(&ours, write_stem_piece("version"));
     link_game(&ours, "replaced", port);
     link_game(&ours, "game", port);
-    assert_contains(answer_game(&ours, listener, "{\"command\": \"stop\"}\n"), "{\"attacca\":\"game\",\"link\":1,\"name\":\"game\",");
+    assert_contains(answer_game(&ours, listener, "{\"command\": \"stop\"}\n"),
+                    "{\"attacca\":\"game\",\"link\":1,\"name\":\"game\",");
     assert_int_equal(ours.host.diagnostic_count, 0);
-    (void)answer_game(&ours, listener, "{\"attacca\": \"editor\", \"link\": 2}\n{\"command\": \"stop\"}\n");
+    (void)answer_game(&ours, listener,
+                      "{\"attacca\": \"editor\", \"link\": 2}\n{\"command\": \"stop\"}\n");
     assert_contains(expect_diagnostic(&ours.host, "link-version")->message, "version 2");
     assert_true(ours.level > 0.09F);
-    (void)answer_game(&ours, listener, "{\"attacca\": \"editor\", \"link\": 1, \"new\": 1}\n{\"command\": \"new\"}\n{\"command\": \"set\"}\n{\"command\": \"stop\"}\nnonsense\n");
+    (void)answer_game(&ours, listener,
+                      "{\"attacca\": \"editor\", \"link\": 1, \"new\": 1}\n{\"command\": "
+                      "\"new\"}\n{\"command\": \"set\"}\n{\"command\": \"stop\"}\nnonsense\n");
     run_until_level(&ours, 0);
     close_game(&ours);
     assert_int_equal(close(listener), 0);
@@ -180,9 +189,13 @@ static void assert_hangs_up(int32_t port, const char *text, size_t size) {
 
 TEST(the_editor_takes_only_games_of_its_version) {
     static char endless[2 * ATC_CHANNEL_BYTES];
-    static const char browser[] = "POST / HTTP/1.1\r\n\r\n{\"attacca\":\"game\",\"link\":1,\"name\":\"\",\"path\":\"\",\"uid\":\"\"}\n";
+    static const char browser[] =
+        "POST / "
+        "HTTP/"
+        "1.1\r\n\r\n{\"attacca\":\"game\",\"link\":1,\"name\":\"\",\"path\":\"\",\"uid\":\"\"}\n";
     static const char newer[] = "{\"attacca\":\"game\",\"link\":2}\n";
-    static const char odd[] = "{\"attacca\":\"game\",\"link\":1,\"name\":\"odd\",\"path\":\"\",\"uid\":\"\"}\n{\"now\":{\"parameters\":3}}\n";
+    static const char odd[] = "{\"attacca\":\"game\",\"link\":1,\"name\":\"odd\",\"path\":\"\","
+                              "\"uid\":\"\"}\n{\"now\":{\"parameters\":3}}\n";
     const editor server = editor_start(write_stem_piece("strangers"));
     const int stream = editor_listen(&server);
     (void)next_event(stream, "state");
@@ -207,7 +220,9 @@ TEST(without_the_call_no_socket_is_opened) {
     const int next = dup(0);
     assert_int_equal(close(next), 0);
     game ours;
-    open_game(&ours, write_json("off.mmusic", "{'tempo': 90, 'parameters': [{'name': 'intensity'}], 'sections': [{'id': 'a', 'bars': 1}]}"));
+    open_game(&ours,
+              write_json("off.mmusic", "{'tempo': 90, 'parameters': [{'name': 'intensity'}], "
+                                       "'sections': [{'id': 'a', 'bars': 1}]}"));
     const int64_t allocations = ours.host.allocations;
     run_frame(&ours);
     assert_int_equal(ours.host.allocations, allocations);
