@@ -2,9 +2,11 @@
 #include "cli/kind.h"
 #include "editor/jobs.h"
 #include "packer/packer.h"
+#include "packer/project_packer.h"
 #include "song/tree.h"
 
 #include <json-c/json.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -85,6 +87,14 @@ static atc_status packing(void *job, const char *stem, double fraction) {
     return say(job, fraction, "Packing %s", atc_path_name(stem)) ? ATC_OK : ATC_IO_ERROR;
 }
 
+static atc_status pack_project(atc_job *job, uint64_t *bytes) {
+    atc_project *project = NULL;
+    ATC_TRY(atc_project_open(job->path, &job->host, &project));
+    const atc_status status = atc_pack_project(project, job->output, NULL, bytes);
+    atc_project_close(project);
+    return status;
+}
+
 static atc_status pack(atc_job *job) {
     ATC_TRY(job->song == NULL ? ATC_OK : bake(job));
     atc_pack_request request = atc_pack_request_defaults();
@@ -95,8 +105,8 @@ static atc_status pack(atc_job *job) {
     request.progress_context = job;
     request.progress = packing;
     atc_pack_report report;
-    ATC_TRY(atc_pack_music(&request, &report));
-    (void)say(job, 1, "Packed %s: %.1f MB", atc_path_name(job->output), (double)report.bytes / 1e6);
+    ATC_TRY(atc_path_kind_of(job->path, NULL) == ATC_PATH_ARRANGEMENT ? pack_project(job, &report.bytes) : atc_pack_music(&request, &report));
+    (void)say(job, 1, "Packed %s: %.0f kB", atc_path_name(job->output), ceil((double)report.bytes / 1e3));
     return ATC_OK;
 }
 

@@ -5,8 +5,9 @@
 #include "editor/routes.h"
 #include "song/tree.h"
 
+#include <dirent.h>
 #include <json-c/json.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 static const char *const kinds[] = {"bake", "check", "pack", "render"};
 
@@ -51,6 +52,26 @@ void atc_job_default_output(const atc_work *work, atc_job_kind kind, char path[s
                           kind == ATC_JOB_PACK ? "mpack" : "ogg");
 }
 
+// The bake writes and deletes in this folder, and would follow a link there.
+static atc_status check_stems_folder(atc_call *call, const char *manifest) {
+    char wanted[PATH_MAX];
+    char folder[PATH_MAX];
+    char file[PATH_MAX];
+    ATC_TRY(atc_bake_stems_folder(manifest, wanted) ? ATC_OK : ATC_LIMIT_EXCEEDED);
+    atc_status status = atc_folders_resolve(call->editor->folders, wanted, &call->reporter, folder);
+    struct dirent **names = NULL;
+    const int count = status == ATC_OK ? scandir(folder, &names, NULL, NULL) : 0;
+    for (int i = 0; i < count; i++) {
+        if (status == ATC_OK && strcmp(names[i]->d_name, "..") != 0 &&
+            atc_path_format(wanted, "%s/%s", folder, names[i]->d_name)) {
+            status = atc_folders_resolve(call->editor->folders, wanted, &call->reporter, file);
+        }
+        free(names[i]);
+    }
+    free(names);
+    return status;
+}
+
 static atc_status find_manifest(atc_call *call, atc_job *job) {
     const atc_song *song = atc_work_song(&call->editor->work);
     const bool bakes = job->kind == ATC_JOB_BAKE || (job->kind == ATC_JOB_PACK && song != NULL);
@@ -66,7 +87,8 @@ static atc_status find_manifest(atc_call *call, atc_job *job) {
         return ATC_REFUSE(call, "wrong-kind", "pack it instead", "only a song is baked");
     }
     ATC_TRY(atc_bake_output(song, &request, wanted) ? ATC_OK : ATC_LIMIT_EXCEEDED);
-    return atc_folders_resolve(call->editor->folders, wanted, &call->reporter, job->manifest);
+    ATC_TRY(atc_folders_resolve(call->editor->folders, wanted, &call->reporter, job->manifest));
+    return check_stems_folder(call, job->manifest);
 }
 
 static atc_status find_output(atc_call *call, atc_job *job) {

@@ -259,6 +259,11 @@ TEST(a_song_cannot_be_baked_or_backed_up_outside) {
     const char *secret = write_text("home-outside/precious", "precious");
     const editor song = editor_start(write_song_piece("studio"));
     assert_int_equal(symlink(secret, temp_path("studio/.theme.msong.unsaved")), 0);
+    assert_int_equal(symlink(temp_path("home-outside"), temp_path("studio/theme.stems")), 0);
+    (void)editor_refusal(&song, 403, "outside-folders", "job", "{'kind': 'bake'}");
+    assert_int_equal(unlink(temp_path("studio/theme.stems")), 0);
+    assert_int_equal(symlink(secret, temp_path("studio/theme.stems/calm.pad.ogg")), 0);
+    (void)editor_refusal(&song, 403, "outside-folders", "job", "{'kind': 'pack'}");
     (void)editor_call(&song, "edit",
                       "{'action': 'update', 'at': '/adaptive', 'fields': {'output': '%s'}}",
                       temp_path("home-outside/baked.mmusic"));
