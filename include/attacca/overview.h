@@ -24,7 +24,7 @@ typedef struct atc_overview {
     bool pending;
     const char *pending_section; // its id; empty for a stop
     int32_t pending_rule;        // or -1
-    double pending_seconds;      // until it lands; -1 while it must wait for the next section
+    double pending_seconds;      // until it is heard; -1 while it must wait for the next section
 
     int32_t layer_count, parameter_count;
     float layer_gains[ATC_OVERVIEW_LAYERS]; // these three as in an atc_layer_state

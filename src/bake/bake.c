@@ -67,10 +67,14 @@ bool atc_bake_output(const atc_song *song, const atc_bake_request *request,
     return place_output(song->path, 0, chosen, path);
 }
 
+bool atc_bake_stems_folder(const char *manifest, char path[static PATH_MAX]) {
+    return snprintf(path, PATH_MAX, "%.*s.stems", length_without(manifest, ".mmusic"), manifest) <
+           PATH_MAX - NAME_MAX - 2;
+}
+
 static atc_status choose_paths(atc_bake_job *job) {
     if (!atc_bake_output(job->song, job->request, job->manifest) ||
-        snprintf(job->folder, PATH_MAX, "%.*s.stems", length_without(job->manifest, ".mmusic"),
-                 job->manifest) >= PATH_MAX - NAME_MAX - 2) {
+        !atc_bake_stems_folder(job->manifest, job->folder)) {
         return ATC_FAIL(&job->reporter, ATC_LIMIT_EXCEEDED, "long-path", "choose a shorter one",
                         "the manifest's path is too long");
     }

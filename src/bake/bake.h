@@ -51,6 +51,9 @@ typedef struct atc_bake_report {
 bool atc_bake_output(const atc_song *song, const atc_bake_request *request,
                      char path[static PATH_MAX]);
 
+// The folder beside a manifest that its stems go to. False if that is too long.
+bool atc_bake_stems_folder(const char *manifest, char path[static PATH_MAX]);
+
 // Blocks until it is done. After a failure, which a cancel is too, the last bake stands as it was.
 atc_status atc_bake(const atc_song *song, const atc_bake_request *request, atc_bake_report *report);
 

@@ -133,7 +133,7 @@ static atc_status render(atc_job *job) {
     const atc_piece_request request = {.path = job->path,
                                        .host = &job->host,
                                        .cpu = job->rack.cpu,
-                                       .seconds = -1,
+                                       .timeline = true, .seconds = -1,
                                        .frames = -1,
                                        .block = CHUNK_FRAMES};
     atc_offline_piece *piece = NULL;

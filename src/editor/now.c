@@ -77,9 +77,7 @@ static void place_in_song(atc_editor *editor, const atc_song *song, json_object 
         describe_timeline(editor, song, now);
     }
     if (section != NULL && wait >= 0) {
-        const double tick = tick_in(song, section, seconds + wait);
-        const double beat = atc_quantize(tick, song->ppq / 8.0, ATC_ROUND_NEAREST);
-        atc_put_number(pending, "tick", fabs(beat - tick) < song->ppq / 16.0 ? beat : tick);
+        atc_put_number(pending, "tick", round(tick_in(song, section, seconds + wait)));
     }
 }
 

@@ -1,7 +1,7 @@
 #include "attacca/overview.h"
 
 #include "base/sized.h"
-#include "base/util.h"
+#include "player/player.h"
 
 atc_status atc_player_overview_sized(atc_player *player, atc_overview *overview, size_t size) {
     atc_position position;
@@ -10,6 +10,10 @@ atc_status atc_player_overview_sized(atc_player *player, atc_overview *overview,
     ATC_TRY(overview == NULL ? ATC_INVALID_ARGUMENT : atc_player_get_position(player, &position));
     ATC_TRY(atc_music_get_info(atc_player_music(player), &info));
     const bool has_pending = atc_player_get_pending(player, &pending);
+    // The position lags the last render, and the countdown must lag with it.
+    if (position.state != ATC_STATE_PAUSED) {
+        pending.seconds = (double)(pending.at - position.frame) / player->options.sample_rate;
+    }
     atc_overview found = {
         .music = atc_player_music(player),
         .state = position.state,
