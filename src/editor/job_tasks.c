@@ -10,10 +10,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum {
-    CHUNK_FRAMES = 4096
-};
-
 // False once the job is cancelled.
 ATC_PRINTF(3, 4)
 static bool say(atc_job *job, double fraction, const char *format, ...) {
@@ -118,9 +114,9 @@ static void ignore_event(void *context, const atc_event *event) {
 static atc_status write_piece(atc_job *job, atc_offline_piece *piece, atc_audio_writer *writer) {
     const int32_t rate = piece->sample_rate;
     const double length = (double)atc_max64(atc_song_frame(job->song, job->song->length, rate), 1);
-    float chunk[2 * CHUNK_FRAMES];
-    size_t frames = CHUNK_FRAMES;
-    for (size_t done = 0; frames == CHUNK_FRAMES; done += frames) {
+    float chunk[2 * ATC_CHUNK_FRAMES];
+    size_t frames = ATC_CHUNK_FRAMES;
+    for (size_t done = 0; frames == ATC_CHUNK_FRAMES; done += frames) {
         ATC_TRY(say(job, (double)done / length, "Rendering") ? ATC_OK : ATC_IO_ERROR);
         ATC_TRY(piece->render(piece, chunk, &frames, (atc_event_sink){NULL, ignore_event}));
         ATC_TRY(atc_audio_writer_write(writer, chunk, (int64_t)frames));
@@ -135,7 +131,7 @@ static atc_status render(atc_job *job) {
                                        .cpu = job->rack.cpu,
                                        .timeline = true, .seconds = -1,
                                        .frames = -1,
-                                       .block = CHUNK_FRAMES};
+                                       .block = ATC_CHUNK_FRAMES};
     atc_offline_piece *piece = NULL;
     atc_audio_writer *writer = NULL;
     ATC_TRY(atc_file_kind_of(job->path)->open_offline(&request, &piece));
