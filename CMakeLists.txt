@@ -33,12 +33,14 @@ attacca_library(runtime FILE attacca-runtime FLOORS ground runtime runtime_only
   DESCRIPTION "Adaptive music for games: plays packs, and needs only the C library")
 
 attacca_floor(sequencing ON runtime FOLDERS sequence midi sampler synth arrangement)
-attacca_library(sequencing FILE attacca-sequencing FLOORS ground runtime runtime_only sequencing
+attacca_floor(sequencing_only ON sequencing FOLDERS sequencing_only)
+attacca_library(sequencing FILE attacca-sequencing
+  FLOORS ground runtime runtime_only sequencing sequencing_only
   DESCRIPTION "Adaptive music for games: the runtime, with arrangements, MIDI and instruments")
 
 if(NOT ATTACCA_RUNTIME_ONLY)
   attacca_require(FILES json-c sndfile)
-  attacca_floor(files ON sequencing FOLDERS formats audiofile watch link LINK PkgConfig::ATTACCA_FILES)
+  attacca_floor(files ON sequencing FOLDERS formats audiofile sfz watch link LINK PkgConfig::ATTACCA_FILES)
   attacca_library(attacca FILE attacca FLOORS ground runtime sequencing files PACKAGES FILES
     DESCRIPTION "Adaptive music for games")
 endif()

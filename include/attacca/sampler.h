@@ -31,9 +31,9 @@ static inline atc_bank_options atc_bank_options_defaults(void) {
     return options;
 }
 
-// Opens a SoundFont, plain (.sf2) or compressed (.sf3). Blocks on file access. `options` may be
-// null. On failure *bank is null and a diagnostic gives the cause. A bad zone or sample is a
-// warning: the rest plays.
+// Opens a SoundFont, plain (.sf2) or compressed (.sf3), or an SFZ instrument (.sfz), which is a
+// bank of one preset. Blocks on file access. `options` may be null. On failure *bank is null and a
+// diagnostic gives the cause. A bad zone, opcode or sample is a warning: the rest plays.
 ATC_API atc_status atc_bank_open(const char *path, const atc_bank_options *options,
                                  atc_bank **bank);
 

@@ -237,6 +237,22 @@ bool atc_audiofile_is_approximate(const atc_audiofile *file) {
     return file->approximate;
 }
 
+atc_audiofile_voicing atc_audiofile_get_voicing(const atc_audiofile *file) {
+    SF_INSTRUMENT stated = {0};
+    atc_audiofile_voicing voicing = {.root_key = 60};
+    if (sf_command(file->decoder, SFC_GET_INSTRUMENT, &stated, sizeof stated) != SF_TRUE) {
+        return voicing;
+    }
+    voicing.root_key = (uint8_t)stated.basenote % 128;
+    if (stated.loop_count > 0 && stated.loops[0].mode != SF_LOOP_NONE) {
+        voicing.loop_start = stated.loops[0].start;
+        voicing.loop_end = stated.loops[0].end;
+        voicing.backward = stated.loops[0].mode == SF_LOOP_BACKWARD;
+        voicing.alternating = stated.loops[0].mode == SF_LOOP_ALTERNATING;
+    }
+    return voicing;
+}
+
 atc_status atc_audiofile_load(const atc_host *host, const char *path, atc_audiofile_info *info,
                               float **samples, char why[static 256]) {
     *samples = NULL;

@@ -32,6 +32,15 @@ atc_status atc_audiofile_read(atc_audiofile *file, int64_t first, int64_t frames
 // Whether the last read followed an approximate jump.
 bool atc_audiofile_is_approximate(const atc_audiofile *file);
 
+// What a WAV or AIFF file tells a sampler.
+typedef struct atc_audiofile_voicing {
+    int32_t root_key;             // 60 if it does not say
+    int64_t loop_start, loop_end; // of its first loop, exclusive; both 0 if it has none
+    bool backward, alternating;
+} atc_audiofile_voicing;
+
+atc_audiofile_voicing atc_audiofile_get_voicing(const atc_audiofile *file);
+
 // Null is fine.
 void atc_audiofile_close(atc_audiofile *file);
 

@@ -18,6 +18,8 @@ typedef struct atc_sample_audio {
     float *data; // finite, one channel after another; from atc_allocate_raw
     int32_t frames, channels, rate;
     int32_t loop_start, loop_end; // exclusive; equal if it has no loop
+    int32_t root_key;
+    bool loop_is_guess; // the file has none, so it is the whole sample
 } atc_sample_audio;
 
 typedef struct atc_sample {
@@ -32,13 +34,14 @@ typedef struct atc_preset {
     int32_t bank_number, program;
     const atc_region *regions;
     int32_t region_count;
+    bool has_release_triggers, has_controller_triggers;
 } atc_preset;
 
 typedef struct atc_bank_format {
     // Fills in the bank from `name` to `context`, in its arena, and reports why if it cannot. It
     // need not read any audio.
     atc_status (*read)(atc_bank *bank, const char *path);
-    // Reports nothing. More than `max_floats` is ATC_LIMIT_EXCEEDED. ATC_INVALID_DATA leaves the
+    // Reports no error. More than `max_floats` is ATC_LIMIT_EXCEEDED. ATC_INVALID_DATA leaves the
     // sample silent, with a warning.
     atc_status (*load_sample)(atc_bank *bank, int32_t index, int64_t max_floats,
                               atc_sample_audio *audio);

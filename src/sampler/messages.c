@@ -1,8 +1,19 @@
 // Hands each message to the channels, the notes or the pool.
 #include "sampler/sampler.h"
 
-static void forget_keys(atc_sampler *sampler, int32_t channel) {
-    memset(sampler->keys[channel], 0, sizeof sampler->keys[channel]);
+static void lift_keys(atc_sampler *sampler, int32_t channel) {
+    for (int32_t i = 0; i < ATC_MIDI_NUMBERS; i++) {
+        sampler->keys[channel][i].down = false;
+        sampler->keys[channel][i].pedalled = false;
+    }
+}
+
+// Key switches, round robins and random choices start again.
+static void forget_notes(atc_sampler *sampler) {
+    memset(sampler->keys, 0, sizeof sampler->keys);
+    memset(sampler->turns, 0, (size_t)sampler->bank->region_count * sizeof *sampler->turns);
+    sampler->random = sampler->seed;
+    sampler->odd_note = false;
 }
 
 static void forget_offsets(atc_sampler *sampler, int32_t channel) {
@@ -22,13 +33,14 @@ static void control(atc_sampler *sampler, int32_t index, int32_t controller) {
         forget_offsets(sampler, index);
     } else if (controller == ATC_CC_SOUND_OFF) {
         atc_voice_pool_end_all(&sampler->pool, index, ATC_POOL_FADING);
-        forget_keys(sampler, index);
+        lift_keys(sampler, index);
     } else if (controller >= ATC_CC_NOTES_OFF) {
         atc_voice_pool_lift_keys(&sampler->pool, index);
-        forget_keys(sampler, index);
+        lift_keys(sampler, index);
     } else {
         atc_sf2_nrpn_control(&sampler->nrpns[index], channel, controller,
                              sampler->stage.offsets[index]);
+        atc_sampler_controller_moved(sampler, index, controller);
     }
 }
 
@@ -36,8 +48,11 @@ static void stop(atc_sampler *sampler, atc_message_type type) {
     atc_voice_pool_end_all(&sampler->pool, ATC_EVERY_CHANNEL,
                            type == ATC_MESSAGE_RELEASE_ALL ? ATC_POOL_RELEASED : ATC_POOL_FADING);
     atc_voice_pool_lift_pedals(&sampler->pool, ATC_EVERY_CHANNEL);
+    if (type == ATC_MESSAGE_RESET) {
+        forget_notes(sampler);
+    }
     for (int32_t channel = 0; channel < ATC_MIDI_CHANNELS; channel++) {
-        forget_keys(sampler, channel);
+        lift_keys(sampler, channel);
         if (type == ATC_MESSAGE_RESET) {
             forget_offsets(sampler, channel);
             sampler->stage.channel_gains[channel] = atc_ramp_holding(1);
@@ -47,7 +62,7 @@ static void stop(atc_sampler *sampler, atc_message_type type) {
 
 static void control_notes(atc_sampler *sampler, const atc_message *message) {
     for (int32_t i = 0; i < sampler->pool.count; i++) {
-        atc_sampled_voice *voice = (atc_sampled_voice *)sampler->pool.voices[i];
+        atc_sampled_voice *voice = atc_sampler_voice(sampler, i);
         if (atc_note_is_meant(&voice->pooled.note, message)) {
             atc_note_gestures_control(&voice->gestures, message, sampler->stage.now,
                                       sampler->stage.sample_rate);
@@ -83,6 +98,8 @@ void atc_sampler_apply(void *context, atc_message message) {
         atc_sampler_note_on(sampler, &message);
     } else if (message.type == ATC_MESSAGE_NOTE_OFF) {
         atc_sampler_note_off(sampler, &message);
+    } else if (message.type == ATC_MESSAGE_KEY_PRESSURE) {
+        sampler->keys[message.channel][message.number].pressure = message.value;
     } else if (message.type == ATC_MESSAGE_CONTROL) {
         control(sampler, message.channel, message.number);
     } else if (message.type >= ATC_MESSAGE_RELEASE_ALL) {

@@ -4,23 +4,18 @@
 // Voices whose rows wait to be filtered side by side.
 typedef struct batch {
     atc_sampled_voice *voices[ATC_ROW_BATCH];
-    atc_row_filter *filters[ATC_ROW_BATCH];
     atc_row *rows[ATC_ROW_BATCH];
-    int32_t count;
+    int32_t count, stages;
 } batch;
-
-static atc_sampled_voice *voice_at(const atc_sampler *sampler, int32_t index) {
-    return (atc_sampled_voice *)sampler->pool.voices[index];
-}
 
 static void steer_voices(atc_sampler *sampler, bool on_grid) {
     const atc_voice_stage *stage = &sampler->stage;
     bool finished = false;
     for (int32_t i = 0; i < sampler->pool.count; i++) {
-        atc_sampled_voice *voice = voice_at(sampler, i);
+        atc_sampled_voice *voice = atc_sampler_voice(sampler, i);
         const bool changed =
             voice->revision != stage->channels.at[voice->pooled.note.channel].revision ||
-            (on_grid && voice->panning);
+            (on_grid && voice->drifting);
         // One that is being cut off ignores the reset that may have caused that.
         if (changed && voice->pooled.state != ATC_POOL_FADING) {
             atc_sampled_voice_follow(voice, stage);
@@ -62,19 +57,38 @@ static void spread_voice(atc_sampler *sampler, atc_sampled_voice *voice, const a
     }
 }
 
+static void filter_stage(const atc_sampler *sampler, const batch *waiting, int32_t stage,
+                         int32_t frames) {
+    atc_row_filter *filters[ATC_ROW_BATCH];
+    atc_row *rows[ATC_ROW_BATCH];
+    int32_t count = 0;
+    for (int32_t i = 0; i < waiting->count; i++) {
+        atc_tone *tone = &waiting->voices[i]->tone;
+        if (stage < tone->stage_count) {
+            filters[count] = &tone->stages[stage];
+            rows[count++] = waiting->rows[i];
+        }
+    }
+    sampler->kernels->filter(filters, rows, count, frames);
+}
+
 static void finish_batch(atc_sampler *sampler, batch *waiting, int32_t frames) {
-    sampler->kernels->filter(waiting->filters, waiting->rows, waiting->count, frames);
+    for (int32_t stage = 0; stage < waiting->stages; stage++) {
+        filter_stage(sampler, waiting, stage, frames);
+    }
     for (int32_t i = 0; i < waiting->count; i++) {
         spread_voice(sampler, waiting->voices[i], waiting->rows[i], frames);
     }
     waiting->count = 0;
+    waiting->stages = 0;
 }
 
 static void mix_voices(atc_sampler *sampler, int32_t frames) {
     batch waiting;
     waiting.count = 0;
+    waiting.stages = 0;
     for (int32_t i = 0; i < sampler->pool.count; i++) {
-        atc_sampled_voice *voice = voice_at(sampler, i);
+        atc_sampled_voice *voice = atc_sampler_voice(sampler, i);
         atc_row *row = &sampler->rows[waiting.count];
         read_voice(sampler, voice, row, frames);
         if (!voice->filtered) {
@@ -82,7 +96,7 @@ static void mix_voices(atc_sampler *sampler, int32_t frames) {
             continue;
         }
         waiting.voices[waiting.count] = voice;
-        waiting.filters[waiting.count] = &voice->filter;
+        waiting.stages = atc_max32(waiting.stages, voice->tone.stage_count);
         waiting.rows[waiting.count++] = row;
         if (waiting.count == ATC_ROW_BATCH) {
             finish_batch(sampler, &waiting, frames);

@@ -49,7 +49,7 @@ static atc_status build(atc_sampler *sampler, const atc_sampler_options *options
     atc_cpu cpu = ATC_CPU_BEST;
     ATC_TRY(atc_cpu_resolve(options->cpu, &cpu));
     sampler->kernels = atc_row_kernels_for(cpu);
-    sampler->random = options->seed;
+    sampler->random = sampler->seed = options->seed;
     sampler->stage.sample_rate = (float)options->sample_rate;
     sampler->stage.gain = (float)atc_gain_from_db(options->gain_db);
     sampler->stage.dry = options->dry;
@@ -61,7 +61,9 @@ static atc_status build(atc_sampler *sampler, const atc_sampler_options *options
     ATC_TRY(atc_voice_pool_init(&sampler->pool, &sampler->arena, options->polyphony,
                                 sizeof(atc_sampled_voice), end_voice, sampler));
     sampler->scratch = atc_arena_allocate(&sampler->arena, ATC_PLAYHEAD_SCRATCH, sizeof(float));
-    if (sampler->scratch == NULL) {
+    sampler->turns = atc_arena_allocate(&sampler->arena, (size_t)sampler->bank->region_count,
+                                        sizeof *sampler->turns);
+    if (sampler->scratch == NULL || sampler->turns == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
     if (!options->dry) {

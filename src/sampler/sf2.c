@@ -14,6 +14,8 @@ enum {
 
 static const atc_region_style style = {
     .logarithmic = true,
+    .envelopes = 2,
+    .lfos = 2,
     .resonance_lowers_gain = true,
     .modulation_attack = ATC_ENVELOPE_CONVEX,
     .shortest_note = 0.01F, // drum parts often have notes of no length
@@ -66,6 +68,7 @@ static void make_region(atc_bank *bank, const atc_sf2_zone *outer, const atc_sf2
         .sample = inner->target,
         .window = {0, ATC_AS_SAMPLE, ATC_AS_SAMPLE, ATC_AS_SAMPLE},
         .loop_mode = modes[(uint16_t)inner->amounts[ATC_SF2_SAMPLE_MODES] % 4],
+        .filters = {{ATC_REGION_LOW_PASS, 2}},
         .root_key = number_or(inner->amounts[ATC_SF2_ROOT_KEY], sample.root_key),
         .forced_key = number_or(inner->amounts[ATC_SF2_KEY], -1),
         .forced_velocity = number_or(inner->amounts[ATC_SF2_VELOCITY], -1),
@@ -74,7 +77,7 @@ static void make_region(atc_bank *bank, const atc_sf2_zone *outer, const atc_sf2
         .choke_seconds = CHOKE_SECONDS,
         .style = &style,
         .modulations = {inner->modulations, outer->modulations},
-        .values = {[ATC_VALUE_PITCH] = (float)sample.cents},
+        .values = {[ATC_VALUE_PITCH] = (float)sample.cents, [ATC_VALUE_AMPLITUDE] = 1},
     };
     add_values(outer, inner, region->values);
     if (region->loop_mode != ATC_LOOP_NONE) {

@@ -1,8 +1,5 @@
 #include "sampler/voice.h"
 
-#define LOWEST_CUTOFF (1500.0F / 1200) // octaves: 20 Hz
-#define HIGHEST_CUTOFF 0.45F           // of the sample rate
-
 enum {
     HALF_ROW = ATC_ROW_FRAMES / 2
 };
@@ -10,7 +7,7 @@ enum {
 static void release(atc_sampled_voice *voice, int64_t frame, float volume_frames) {
     atc_envelope_release(&voice->envelopes[0].envelope, frame, volume_frames,
                          ATC_ENVELOPE_EXPONENTIAL);
-    for (int32_t i = 1; i < ATC_REGION_ENVELOPES; i++) {
+    for (int32_t i = 1; i < voice->region->style->envelopes; i++) {
         atc_envelope_release(&voice->envelopes[i].envelope, frame, voice->envelopes[i].release,
                              ATC_ENVELOPE_LINEAR);
     }
@@ -22,8 +19,9 @@ static void release(atc_sampled_voice *voice, int64_t frame, float volume_frames
 }
 
 static bool ignores_note_off(const atc_sampled_voice *voice) {
-    return voice->region->loop_mode == ATC_LOOP_ONE_SHOT ||
-           (voice->region->trigger >= ATC_TRIGGER_RELEASE && !voice->head.looping);
+    const atc_region *region = voice->region;
+    return region->loop_mode == ATC_LOOP_ONE_SHOT || atc_region_follows_release(region) ||
+           (region->trigger == ATC_TRIGGER_CONTROLLER && !voice->head.looping);
 }
 
 void atc_sampled_voice_end(atc_sampled_voice *voice, const atc_voice_stage *stage) {
@@ -43,33 +41,6 @@ void atc_sampled_voice_end(atc_sampled_voice *voice, const atc_voice_stage *stag
         if (voice->lets_go <= stage->now) {
             release(voice, stage->now, own_release);
         }
-    }
-}
-
-static void tune_filter(atc_sampled_voice *voice, const atc_voice_stage *stage) {
-    const float hertz = ATC_KEY_0_HERTZ * atc_exp2f(voice->tuned_cutoff);
-    const float cutoff = (float)atc_clamp(hertz / stage->sample_rate, 0, HIGHEST_CUTOFF);
-    const float k = voice->damping;
-    atc_row_filter *filter = &voice->filter;
-    switch (voice->region->filter) {
-    case ATC_REGION_LOW_PASS:
-        atc_row_filter_tune(filter, cutoff, k, (atc_filter_blend){0, 0, 1});
-        break;
-    case ATC_REGION_HIGH_PASS:
-        atc_row_filter_tune(filter, cutoff, k, (atc_filter_blend){1, -k, -1});
-        break;
-    case ATC_REGION_BAND_PASS:
-        atc_row_filter_tune(filter, cutoff, k, (atc_filter_blend){0, k, 0});
-        break;
-    case ATC_REGION_NOTCH:
-        atc_row_filter_tune(filter, cutoff, k, (atc_filter_blend){1, -k, 0});
-        break;
-    case ATC_REGION_LOW_PASS_ONE_POLE:
-        atc_row_filter_tune_one_pole(filter, cutoff, (atc_filter_blend){0, 0, 1});
-        break;
-    case ATC_REGION_HIGH_PASS_ONE_POLE:
-        atc_row_filter_tune_one_pole(filter, cutoff, (atc_filter_blend){1, 0, -1});
-        break;
     }
 }
 
@@ -106,12 +77,10 @@ static void move_pitch_and_cutoff(atc_sampled_voice *voice, const atc_voice_stag
         atc_playhead_set_speed(&voice->head, voice->root_speed * atc_exp2f(pitch));
     }
     if (voice->filtered) {
-        atc_row_filter_flush(&voice->filter);
-        cutoff = cutoff > LOWEST_CUTOFF ? cutoff : LOWEST_CUTOFF;
-        cutoff = cutoff < ATC_CUTOFF_OPEN / 1200 ? cutoff : ATC_CUTOFF_OPEN / 1200;
+        atc_tone_flush(&voice->tone);
         if (cutoff != voice->tuned_cutoff) {
             voice->tuned_cutoff = cutoff;
-            tune_filter(voice, stage);
+            atc_tone_sweep(&voice->tone, cutoff);
         }
     }
 }
@@ -152,10 +121,11 @@ void atc_sampled_voice_ramp(atc_sampled_voice *voice, int64_t frame) {
     const float per_frame = 1 / (float)(voice->ramp_ends - frame);
     for (int32_t bus = 0; bus < ATC_ROW_BUSES; bus++) {
         // What rounding leaves of a gain that went to 0 must not dwindle into the subnormals.
-        gains->from[bus] = from[bus] > 1e-15F ? from[bus] : 0;
+        gains->from[bus] = fabsf(from[bus]) > 1e-15F ? from[bus] : 0;
         gains->step[bus] = (volume * voice->mix[bus] - gains->from[bus]) * per_frame;
     }
-    voice->pooled.level = volume * (voice->mix[ATC_BUS_LEFT] + voice->mix[ATC_BUS_RIGHT]);
+    voice->pooled.level =
+        volume * (fabsf(voice->mix[ATC_BUS_LEFT]) + fabsf(voice->mix[ATC_BUS_RIGHT]));
 }
 
 void atc_sampled_voice_steer(atc_sampled_voice *voice, const atc_voice_stage *stage) {

@@ -9,6 +9,7 @@
 #include "sampler/lfo.h"
 #include "sampler/modulation.h"
 #include "sampler/playhead.h"
+#include "sampler/tone.h"
 #include "synth/voice_pool.h"
 
 enum {
@@ -38,13 +39,12 @@ typedef struct atc_sampled_voice {
     atc_pool_voice pooled;
     uint32_t revision; // of its channel, when the settings were worked out
     bool stale;        // something has happened since the last frame
-    bool panning;      // so the settings are worked out on every step
+    bool drifting;     // its pan or a smoothing moves, so the settings are worked out on every step
     bool filtered;
     uint8_t envelopes_used, lfos_used; // a bit for each that has any depth
     int32_t bus_count;
 
     atc_playhead head;
-    atc_row_filter filter;
     atc_row_gains gains;
     int64_t ramp_begins, ramp_ends;
     int64_t starts;                  // the end of the volume envelope's delay
@@ -57,13 +57,17 @@ typedef struct atc_sampled_voice {
     double root_speed;
     float pitch;  // octaves above the root
     float cutoff; // octaves above key 0
-    float damping;
     float mix[ATC_ROW_BUSES];
     atc_voice_envelope envelopes[ATC_REGION_ENVELOPES];
     atc_voice_lfo lfos[ATC_REGION_LFOS];
 
     atc_note_gestures gestures;
+    atc_tone tone;
+
+    atc_mod_smoothings smoothings;
     float semitones; // that the note-on added to its key
+    int32_t root_key;
+    int32_t side; // of a stereo sample, -1 or 1; else 0
 
     const atc_region *region;
     atc_mod_note note;
@@ -71,10 +75,15 @@ typedef struct atc_sampled_voice {
 
 // ---- voice_settings.c
 
-// For a voice fresh from the pool. The audio has frames, and the region's channel.
+// For a voice fresh from the pool. The audio has frames, and that channel.
 void atc_sampled_voice_start(atc_sampled_voice *voice, const atc_voice_stage *stage,
                              const atc_region *region, const atc_sample_audio *audio,
-                             float velocity, const atc_note_extras *extras);
+                             int32_t channel, const atc_mod_note *note,
+                             const atc_note_extras *extras);
+
+// Makes a sounding voice another note's, with no new attack.
+void atc_sampled_voice_slur(atc_sampled_voice *voice, const atc_voice_stage *stage,
+                            const atc_pool_note *note);
 
 // Works out the settings again, from the channel's controllers.
 void atc_sampled_voice_follow(atc_sampled_voice *voice, const atc_voice_stage *stage);

@@ -7,7 +7,8 @@
 #define SHORTEST_CENTS (-12000.0F) // a millisecond
 #define LONGEST_SECONDS 101.6F
 #define MOST_ATTENUATION 144.0F
-#define SHORTEST_LOOP 2
+#define FAINTEST_AMPLITUDE 1e-7F
+#define SQRT_2 1.41421356F
 
 static float held(float value, float low, float high) {
     const float above = value > low ? value : low;
@@ -31,15 +32,28 @@ static float wait_of(const atc_sampled_voice *voice, const atc_voice_stage *stag
     return none ? 0 : frames_of(voice, stage, time);
 }
 
-static void evaluate(const atc_sampled_voice *voice, const atc_voice_stage *stage, float *values) {
+static void evaluate(atc_sampled_voice *voice, const atc_voice_stage *stage, bool starting,
+                     float *values) {
     const atc_region *region = voice->region;
     const int32_t channel = voice->pooled.note.channel;
     for (int32_t i = 0; i < ATC_VALUE_COUNT; i++) {
         values[i] = region->values[i] + stage->offsets[channel][i];
     }
+    const atc_mod_moment moment = {&voice->note, &stage->channels.at[channel], &voice->smoothings,
+                                   stage->now, starting ? 0 : stage->sample_rate};
     for (size_t i = 0; i < ATC_COUNT(region->modulations); i++) {
-        atc_modulate(values, region->modulations[i], &voice->note, &stage->channels.at[channel]);
+        atc_modulate(values, region->modulations[i], &moment);
     }
+}
+
+// Shares one side of a stereo sample between the buses.
+static void place_side(float *mix, int32_t side, const float *values) {
+    const float lean = (float)side * held(values[ATC_VALUE_WIDTH], -4, 4);
+    const double position = held(values[ATC_VALUE_POSITION], -1, 1);
+    mix[ATC_BUS_LEFT] *= (1 - lean) / 2 * SQRT_2 * (float)atc_sinpi((1 - position) / 4);
+    mix[ATC_BUS_RIGHT] *= (1 + lean) / 2 * SQRT_2 * (float)atc_sinpi((1 + position) / 4);
+    mix[ATC_BUS_REVERB] /= 2;
+    mix[ATC_BUS_CHORUS] /= 2;
 }
 
 static void set_mix(atc_sampled_voice *voice, const atc_voice_stage *stage, const float *values) {
@@ -49,7 +63,9 @@ static void set_mix(atc_sampled_voice *voice, const atc_voice_stage *stage, cons
         held(values[ATC_VALUE_ATTENUATION], style->least_attenuation, MOST_ATTENUATION) +
         (style->resonance_lowers_gain ? resonance / 2 : 0);
     const float master = stage->channels.master_volume;
-    const float gain = stage->gain * master * master * gain_of(-attenuation);
+    const float amplitude = held(values[ATC_VALUE_AMPLITUDE], -16, 16);
+    const float gain = stage->gain * master * master * gain_of(-attenuation) *
+                       (fabsf(amplitude) > FAINTEST_AMPLITUDE ? amplitude : 0);
     const float pan =
         held(values[ATC_VALUE_PAN] + atc_ramp_value(&voice->gestures.pan, stage->now), -1, 1);
     const float balance = values[ATC_VALUE_BALANCE];
@@ -58,7 +74,10 @@ static void set_mix(atc_sampled_voice *voice, const atc_voice_stage *stage, cons
     mix[ATC_BUS_RIGHT] = gain * (float)atc_sinpi((1.0 + pan) / 4) * gain_of(held(balance, -96, 0));
     mix[ATC_BUS_REVERB] = stage->dry ? 0 : gain * held(values[ATC_VALUE_REVERB], 0, 1);
     mix[ATC_BUS_CHORUS] = stage->dry ? 0 : gain * held(values[ATC_VALUE_CHORUS], 0, 1);
-    if (mix[ATC_BUS_REVERB] > 0 || mix[ATC_BUS_CHORUS] > 0) {
+    if (voice->side != 0) {
+        place_side(mix, voice->side, values);
+    }
+    if (mix[ATC_BUS_REVERB] != 0 || mix[ATC_BUS_CHORUS] != 0) {
         voice->bus_count = ATC_ROW_BUSES;
     }
 }
@@ -70,7 +89,7 @@ static float depth_of(float cents) {
 static void set_envelopes(atc_sampled_voice *voice, const atc_voice_stage *stage,
                           const float *values) {
     voice->envelopes_used = 0;
-    for (int32_t i = 0; i < ATC_REGION_ENVELOPES; i++) {
+    for (int32_t i = 0; i < voice->region->style->envelopes; i++) {
         const float *own = values + ATC_VALUE_EG(i, 0);
         atc_voice_envelope *envelope = &voice->envelopes[i];
         envelope->release = frames_of(voice, stage, own[ATC_EG_RELEASE]);
@@ -86,7 +105,7 @@ static void set_envelopes(atc_sampled_voice *voice, const atc_voice_stage *stage
 
 static void set_lfos(atc_sampled_voice *voice, const atc_voice_stage *stage, const float *values) {
     voice->lfos_used = 0;
-    for (int32_t i = 0; i < ATC_REGION_LFOS; i++) {
+    for (int32_t i = 0; i < voice->region->style->lfos; i++) {
         const float *own = values + ATC_VALUE_LFO(i, 0);
         atc_voice_lfo *lfo = &voice->lfos[i];
         const float rate = own[ATC_LFO_RATE];
@@ -105,6 +124,10 @@ static void set_lfos(atc_sampled_voice *voice, const atc_voice_stage *stage, con
 }
 
 static bool needs_filter(const atc_sampled_voice *voice, const float *values) {
+    const atc_region *region = voice->region;
+    if (region->filters[1].poles > 0 || region->bands != 0) {
+        return true;
+    }
     float lowest = values[ATC_VALUE_CUTOFF];
     for (int32_t i = 0; i < ATC_REGION_ENVELOPES; i++) {
         lowest += held(values[ATC_VALUE_EG(i, ATC_EG_TO_CUTOFF)], -12000, 0);
@@ -112,33 +135,38 @@ static bool needs_filter(const atc_sampled_voice *voice, const float *values) {
     for (int32_t i = 0; i < ATC_REGION_LFOS; i++) {
         lowest -= fabsf(values[ATC_VALUE_LFO(i, ATC_LFO_TO_CUTOFF)]);
     }
-    return voice->region->filter != ATC_REGION_LOW_PASS || lowest < ATC_CUTOFF_OPEN ||
-           values[ATC_VALUE_RESONANCE] > 0;
+    return region->filters[0].poles > 0 &&
+           (region->filters[0].response != ATC_REGION_LOW_PASS || lowest < ATC_CUTOFF_OPEN ||
+            values[ATC_VALUE_RESONANCE] > 0);
 }
 
 static void set_filter(atc_sampled_voice *voice, const atc_voice_stage *stage,
                        const float *values) {
     voice->cutoff = values[ATC_VALUE_CUTOFF] * OCTAVES_PER_CENT;
-    voice->damping = 1.41421356F * gain_of(-held(values[ATC_VALUE_RESONANCE], 0, 96));
+
     voice->tuned_cutoff = INFINITY;
     if (!voice->filtered && needs_filter(voice, values)) {
         voice->filtered = true;
         // Joining a note that already sounds, it starts from the signal's level, not with a click.
         const int32_t frame = atc_playhead_frame(&voice->head);
         if (stage->now > voice->starts && frame < voice->head.end) {
-            voice->filter.low = voice->head.data[frame];
+            voice->tone.stages[0].low = voice->head.data[frame];
         }
+    }
+    if (voice->filtered) {
+        atc_tone_set(&voice->tone, voice->region, values, stage->sample_rate);
     }
 }
 
 static void set_all(atc_sampled_voice *voice, const atc_voice_stage *stage, const float *values) {
     const int32_t channel = voice->pooled.note.channel;
-    const float keys = voice->note.key - (float)voice->region->root_key;
+    const float keys = voice->note.key - (float)voice->root_key;
     const float cents = values[ATC_VALUE_PITCH] + keys * values[ATC_VALUE_KEY_TO_PITCH] +
                         atc_channels_cents(&stage->channels, channel, voice->note.struck_key);
     voice->pitch = cents / 1200 + voice->semitones / 12;
     voice->gestures.channel_gain = stage->channel_gains[channel];
-    voice->panning = atc_ramp_moving(&voice->gestures.pan, stage->now);
+    voice->drifting =
+        atc_ramp_moving(&voice->gestures.pan, stage->now) || stage->now < voice->smoothings.until;
     set_mix(voice, stage, values);
     set_envelopes(voice, stage, values);
     set_lfos(voice, stage, values);
@@ -149,37 +177,16 @@ static void set_all(atc_sampled_voice *voice, const atc_voice_stage *stage, cons
 
 void atc_sampled_voice_follow(atc_sampled_voice *voice, const atc_voice_stage *stage) {
     float values[ATC_VALUE_COUNT];
-    evaluate(voice, stage, values);
+    evaluate(voice, stage, false, values);
     set_all(voice, stage, values);
 }
 
-static int32_t place_of(int32_t given, int32_t samples_own, float offset, int32_t limit) {
-    return (int32_t)atc_clamp((given == ATC_AS_SAMPLE ? samples_own : given) + (double)offset, 0,
-                              limit);
-}
-
-static void start_playhead(atc_playhead *head, const atc_region *region,
-                           const atc_sample_audio *audio, const float *values) {
-    const atc_region_window *window = &region->window;
-    head->data = audio->data + (size_t)region->channel * (size_t)audio->frames;
-    head->end = place_of(window->end, audio->frames, values[ATC_VALUE_END], audio->frames);
-    head->loop_start =
-        place_of(window->loop_start, audio->loop_start, values[ATC_VALUE_LOOP_START], head->end);
-    head->loop_end =
-        place_of(window->loop_end, audio->loop_end, values[ATC_VALUE_LOOP_END], head->end);
-    const int32_t start = place_of(window->start, 0, values[ATC_VALUE_START], head->end);
-    head->position = (uint64_t)start << 32U;
-    head->looping =
-        (region->loop_mode == ATC_LOOP_ALWAYS || region->loop_mode == ATC_LOOP_UNTIL_RELEASE) &&
-        head->loop_end - head->loop_start >= SHORTEST_LOOP && start < head->loop_end;
-}
-
 static void start_envelope(atc_sampled_voice *voice, const atc_voice_stage *stage, int32_t index,
-                           const float *own) {
+                           const float *own, float delay) {
     const atc_region_style *style = voice->region->style;
     const float keys = 60 - voice->note.key;
     atc_envelope_shape shape = {
-        .delay = wait_of(voice, stage, own[ATC_EG_DELAY]),
+        .delay = delay + wait_of(voice, stage, own[ATC_EG_DELAY]),
         .attack = frames_of(voice, stage, own[ATC_EG_ATTACK]),
         .hold = wait_of(voice, stage, own[ATC_EG_HOLD] + keys * own[ATC_EG_KEY_TO_HOLD]),
         .decay = frames_of(voice, stage, own[ATC_EG_DECAY] + keys * own[ATC_EG_KEY_TO_DECAY]),
@@ -211,19 +218,50 @@ static void start_glide(atc_sampled_voice *voice, const atc_voice_stage *stage, 
     }
 }
 
+static void start_lfo(atc_sampled_voice *voice, const atc_voice_stage *stage, int32_t index,
+                      const float *own, int64_t frame) {
+    atc_voice_lfo *lfo = &voice->lfos[index];
+    lfo->begins = lfo->wakes = frame + (int64_t)wait_of(voice, stage, own[ATC_LFO_DELAY]);
+    lfo->wave = voice->region->lfo_waves[index];
+    lfo->phase = (uint32_t)(uint64_t)(held(own[ATC_LFO_PHASE], 0, 1) * 0x1p32);
+    lfo->fade_frames = held(own[ATC_LFO_FADE], 0, LONGEST_SECONDS) * stage->sample_rate;
+    lfo->plain = lfo->wave == ATC_LFO_TRIANGLE && lfo->phase == 0 && lfo->fade_frames == 0;
+}
+
+static void start_shapes(atc_sampled_voice *voice, const atc_voice_stage *stage,
+                         const float *values) {
+    const atc_region *region = voice->region;
+    const int64_t frame =
+        stage->now +
+        (int64_t)(held(values[ATC_VALUE_DELAY], 0, LONGEST_SECONDS) * stage->sample_rate + 0.5);
+    for (int32_t i = 0; i < region->style->envelopes; i++) {
+        start_envelope(voice, stage, i, values + ATC_VALUE_EG(i, 0), (float)(frame - stage->now));
+    }
+    for (int32_t i = 0; i < region->style->lfos; i++) {
+        start_lfo(voice, stage, i, values + ATC_VALUE_LFO(i, 0), frame);
+    }
+    voice->starts = voice->envelopes[0].envelope.ends;
+    // No note-off will come to end its loop.
+    if (atc_region_follows_release(region) && voice->head.repeats == 0 &&
+        voice->envelopes[0].envelope.shape.sustain > 0) {
+        voice->head.looping = false;
+    }
+}
+
 void atc_sampled_voice_start(atc_sampled_voice *voice, const atc_voice_stage *stage,
                              const atc_region *region, const atc_sample_audio *audio,
-                             float velocity, const atc_note_extras *extras) {
-    const atc_pool_note *note = &voice->pooled.note;
+                             int32_t channel, const atc_mod_note *note,
+                             const atc_note_extras *extras) {
     voice->region = region;
-    voice->note = (atc_mod_note){
-        .key = (float)(region->forced_key < 0 ? note->key : region->forced_key),
-        .velocity = region->forced_velocity < 0 ? velocity : (float)region->forced_velocity,
-        .struck_key = note->key,
-        .soft = atc_channel_is_on(&stage->channels.at[note->channel], ATC_CC_SOFT)};
+    voice->note = *note;
+    voice->note.key = region->forced_key < 0 ? note->key : (float)region->forced_key;
+    voice->note.velocity =
+        region->forced_velocity < 0 ? note->velocity : (float)region->forced_velocity;
     voice->pooled.choked_by = region->choked_by;
     voice->gestures = atc_note_gestures_start(extras);
     voice->semitones = (float)extras->semitones;
+    voice->root_key = region->root_key == ATC_AS_SAMPLE ? audio->root_key : region->root_key;
+    voice->side = audio->channels == 1 ? 0 : 2 * channel - 1;
     voice->bus_count = 2;
     voice->lets_go = ATC_NEVER;
     voice->ramp_begins = stage->now;
@@ -231,16 +269,18 @@ void atc_sampled_voice_start(atc_sampled_voice *voice, const atc_voice_stage *st
     voice->root_speed = (double)audio->rate / stage->sample_rate;
 
     float values[ATC_VALUE_COUNT];
-    evaluate(voice, stage, values);
-    start_playhead(&voice->head, region, audio, values);
-    for (int32_t i = 0; i < ATC_REGION_ENVELOPES; i++) {
-        start_envelope(voice, stage, i, values + ATC_VALUE_EG(i, 0));
-    }
-    voice->starts = voice->envelopes[0].envelope.ends;
-    for (int32_t i = 0; i < ATC_REGION_LFOS; i++) {
-        voice->lfos[i].begins =
-            stage->now + (int64_t)wait_of(voice, stage, values[ATC_VALUE_LFO(i, ATC_LFO_DELAY)]);
-    }
+    evaluate(voice, stage, true, values);
+    atc_playhead_start(&voice->head, region, audio, channel, values);
+    start_shapes(voice, stage, values);
     start_glide(voice, stage, values[ATC_VALUE_KEY_TO_PITCH]);
     set_all(voice, stage, values);
+}
+
+void atc_sampled_voice_slur(atc_sampled_voice *voice, const atc_voice_stage *stage,
+                            const atc_pool_note *note) {
+    voice->pooled.note = *note;
+    voice->pooled.state = ATC_POOL_HELD;
+    voice->note.key = note->key;
+    voice->note.struck_key = note->key;
+    atc_sampled_voice_follow(voice, stage);
 }

@@ -152,7 +152,7 @@ atc_pool_voice *atc_voice_pool_take(atc_voice_pool *pool, const atc_pool_note *n
 
 static void release_unless_pedalled(atc_voice_pool *pool, atc_pool_voice *voice) {
     if (voice->state == ATC_POOL_PEDALLED && !voice->caught &&
-        !pool->sustain[voice->note.channel]) {
+        (voice->ignores_sustain || !pool->sustain[voice->note.channel])) {
         atc_voice_pool_end(pool, voice, ATC_POOL_RELEASED);
     }
 }
@@ -193,7 +193,7 @@ void atc_voice_pool_sostenuto(atc_voice_pool *pool, int32_t channel, bool down) 
     for (int32_t i = 0; i < pool->count; i++) {
         atc_pool_voice *voice = pool->voices[i];
         if (is_on(voice, channel)) {
-            voice->caught = down && voice->state == ATC_POOL_HELD;
+            voice->caught = down && voice->state == ATC_POOL_HELD && !voice->ignores_sostenuto;
             release_unless_pedalled(pool, voice);
         }
     }

@@ -42,7 +42,8 @@ typedef struct atc_pool_voice {
     atc_pool_state state;
     bool caught; // by the sostenuto pedal
     // The owner sets these.
-    bool finished;     // it is silent for good
+    bool finished; // it is silent for good
+    bool ignores_sustain, ignores_sostenuto;
     int64_t choked_by; // a choke group, or 0
     float level;       // of two tails, the quieter is stolen
 } atc_pool_voice;

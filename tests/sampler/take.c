@@ -27,11 +27,8 @@ atc_sampler_options take_options(void) {
     return options;
 }
 
-take *take_start_with(sf2_builder *builder, atc_sampler_options options) {
+take *take_open(const char *path, atc_sampler_options options) {
     static take own;
-    const ogg_bytes file = sf2_finish(builder);
-    const char *path = write_bytes("take.sf2", file.data, file.size);
-    free(file.data);
     test_host_init(&own.host);
     own.frames = 0;
     atc_bank_options bank_options = atc_bank_options_defaults();
@@ -42,6 +39,13 @@ take *take_start_with(sf2_builder *builder, atc_sampler_options options) {
         take_send(&own, atc_message_make(ATC_MESSAGE_CONTROL, channel, 7, 127));
     }
     return &own;
+}
+
+take *take_start_with(sf2_builder *builder, atc_sampler_options options) {
+    const ogg_bytes file = sf2_finish(builder);
+    const char *path = write_bytes("take.sf2", file.data, file.size);
+    free(file.data);
+    return take_open(path, options);
 }
 
 take *take_start(sf2_builder *builder) {

@@ -6,7 +6,7 @@
 #include "sampler/listening.h"
 #include "sampler/sf2_builder.h"
 
-#define TAKE_SECONDS 4
+#define TAKE_SECONDS 8
 #define TAKE_HERTZ 480.0
 #define TAKE_DB (-9.031) // of the sine, in the centre at full volume
 #define TAKE_MARK 0.5    // the sine's peak, and the plateau's height
@@ -31,7 +31,8 @@ sf2_builder take_bank(void);
 // Dry, at 0 dB.
 atc_sampler_options take_options(void);
 
-// There is one take at a time. These free the builder, and put every channel at full volume.
+// There is one take at a time. These put every channel at full volume, and free any builder.
+take *take_open(const char *path, atc_sampler_options options);
 take *take_start(sf2_builder *builder);
 take *take_start_with(sf2_builder *builder, atc_sampler_options options);
 

@@ -322,7 +322,7 @@ TEST(t20_pitch_bend) {
     play(239, 260);
     static const double starts[] = {240, 247.5, 255};
     for (int32_t test = 0; test < 3; test++) {
-        assert_near(cents_at(starts[test] + 0.25), 600, 2); // the wheel rests just off centre
+        assert_near(cents_at(starts[test] + 0.25), 600, 2); // one step of the wheel's sweep
         assert_near(cents_at(starts[test] + 1.25), 600 + 200 * (test - 1), 0.5);
         assert_near(cents_at(starts[test] + 3.25), 600 - 200 * (test - 1), 0.5);
         assert_near(cents_at(starts[test] + 4.5), 600, 2);
