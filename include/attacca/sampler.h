@@ -34,6 +34,7 @@ static inline atc_bank_options atc_bank_options_defaults(void) {
 // Opens a SoundFont, plain (.sf2) or compressed (.sf3), or an SFZ instrument (.sfz), which is a
 // bank of one preset. Blocks on file access. `options` may be null. On failure *bank is null and a
 // diagnostic gives the cause. A bad zone, opcode or sample is a warning: the rest plays.
+// attacca::sequencing, which reads no audio files, opens only SoundFonts.
 ATC_API atc_status atc_bank_open(const char *path, const atc_bank_options *options,
                                  atc_bank **bank);
 

@@ -37,3 +37,12 @@ void atc_note_gestures_control(atc_note_gestures *gestures, const atc_message *m
         atc_ramp_retarget(&gestures->pan, now, within(control.pan, -1, 1), ramp);
     }
 }
+
+static bool rests_at(const atc_ramp *ramp, float value) {
+    return ramp->from == value && ramp->to == value;
+}
+
+bool atc_note_gestures_are_idle(const atc_note_gestures *gestures) {
+    return rests_at(&gestures->pitch, 0) && rests_at(&gestures->expression, 1) &&
+           rests_at(&gestures->gain, 1) && rests_at(&gestures->channel_gain, 1);
+}

@@ -15,6 +15,9 @@ atc_note_gestures atc_note_gestures_start(const atc_note_extras *extras);
 void atc_note_gestures_control(atc_note_gestures *gestures, const atc_message *message, int64_t now,
                                float sample_rate);
 
+// Whether they leave pitch and volume alone.
+bool atc_note_gestures_are_idle(const atc_note_gestures *gestures);
+
 static inline float atc_note_gestures_volume(const atc_note_gestures *gestures, int64_t frame) {
     return atc_ramp_value(&gestures->expression, frame) * atc_ramp_value(&gestures->gain, frame) *
            atc_ramp_value(&gestures->channel_gain, frame);

@@ -1,5 +1,7 @@
 #include "sampler/voice.h"
 
+#include "base/bits.h"
+
 enum {
     HALF_ROW = ATC_ROW_FRAMES / 2
 };
@@ -44,33 +46,28 @@ void atc_sampled_voice_end(atc_sampled_voice *voice, const atc_voice_stage *stag
     }
 }
 
-static bool is_used(uint8_t bits, int32_t index) {
-    return (bits & (1U << (uint32_t)index)) != 0;
-}
-
 // Both stay put until the next step, so they take their values from halfway there.
 static void move_pitch_and_cutoff(atc_sampled_voice *voice, const atc_voice_stage *stage) {
     const int64_t middle = stage->now + HALF_ROW;
-    float pitch = voice->pitch + atc_ramp_value(&voice->gestures.pitch, middle);
+    float pitch =
+        voice->pitch + (voice->gestured ? atc_ramp_value(&voice->gestures.pitch, middle) : 0);
     float cutoff = voice->cutoff;
     if (middle < voice->glide_ends) {
         pitch += voice->glide_slope * (float)(voice->glide_ends - middle);
     }
-    for (int32_t i = 1; i < ATC_REGION_ENVELOPES; i++) {
-        if (is_used(voice->envelopes_used, i)) {
-            atc_envelope *envelope = &voice->envelopes[i].envelope;
-            atc_envelope_seek(envelope, stage->now);
-            const float level = atc_envelope_level(envelope, atc_min64(middle, envelope->ends));
-            pitch += level * voice->envelopes[i].to_pitch;
-            cutoff += level * voice->envelopes[i].to_cutoff;
-        }
+    for (uint64_t left = voice->envelopes_used; left != 0;) {
+        const int32_t i = atc_take_bit(&left);
+        atc_envelope *envelope = &voice->envelopes[i].envelope;
+        atc_envelope_seek(envelope, stage->now);
+        const float level = atc_envelope_level(envelope, atc_min64(middle, envelope->ends));
+        pitch += level * voice->envelopes[i].to_pitch;
+        cutoff += level * voice->envelopes[i].to_cutoff;
     }
-    for (int32_t i = 0; i < ATC_REGION_LFOS; i++) {
-        if (is_used(voice->lfos_used, i)) {
-            const float level = atc_voice_lfo_level(&voice->lfos[i], middle);
-            pitch += level * voice->lfos[i].to_pitch;
-            cutoff += level * voice->lfos[i].to_cutoff;
-        }
+    for (uint64_t left = voice->lfos_used; left != 0;) {
+        const int32_t i = atc_take_bit(&left);
+        const float level = atc_voice_lfo_level(&voice->lfos[i], middle);
+        pitch += level * voice->lfos[i].to_pitch;
+        cutoff += level * voice->lfos[i].to_cutoff;
     }
     if (pitch != voice->tuned_pitch) {
         voice->tuned_pitch = pitch;
@@ -87,13 +84,12 @@ static void move_pitch_and_cutoff(atc_sampled_voice *voice, const atc_voice_stag
 
 static float volume_on(const atc_sampled_voice *voice, int64_t frame) {
     float octaves = 0;
-    for (int32_t i = 0; i < ATC_REGION_LFOS; i++) {
-        if (is_used(voice->lfos_used, i) && voice->lfos[i].to_volume != 0) {
-            octaves += atc_voice_lfo_level(&voice->lfos[i], frame) * voice->lfos[i].to_volume;
-        }
+    for (uint64_t left = voice->tremolos_used; left != 0;) {
+        const int32_t i = atc_take_bit(&left);
+        octaves += atc_voice_lfo_level(&voice->lfos[i], frame) * voice->lfos[i].to_volume;
     }
     const float level = atc_envelope_level(&voice->envelopes[0].envelope, frame) *
-                        atc_note_gestures_volume(&voice->gestures, frame);
+                        (voice->gestured ? atc_note_gestures_volume(&voice->gestures, frame) : 1);
     return octaves == 0 ? level : level * atc_exp2f(octaves);
 }
 

@@ -41,7 +41,8 @@ typedef struct atc_sampled_voice {
     bool stale;        // something has happened since the last frame
     bool drifting;     // its pan or a smoothing moves, so the settings are worked out on every step
     bool filtered;
-    uint8_t envelopes_used, lfos_used; // a bit for each that has any depth
+    bool gestured;                                    // or else its gestures change nothing
+    uint8_t envelopes_used, lfos_used, tremolos_used; // a bit for each that has any depth
     int32_t bus_count;
 
     atc_playhead head;

@@ -105,6 +105,7 @@ static void set_envelopes(atc_sampled_voice *voice, const atc_voice_stage *stage
 
 static void set_lfos(atc_sampled_voice *voice, const atc_voice_stage *stage, const float *values) {
     voice->lfos_used = 0;
+    voice->tremolos_used = 0;
     for (int32_t i = 0; i < voice->region->style->lfos; i++) {
         const float *own = values + ATC_VALUE_LFO(i, 0);
         atc_voice_lfo *lfo = &voice->lfos[i];
@@ -117,7 +118,10 @@ static void set_lfos(atc_sampled_voice *voice, const atc_voice_stage *stage, con
         lfo->to_pitch = depth_of(own[ATC_LFO_TO_PITCH]);
         lfo->to_cutoff = depth_of(own[ATC_LFO_TO_CUTOFF]);
         lfo->to_volume = held(own[ATC_LFO_TO_VOLUME], -96, 96) * ATC_OCTAVES_PER_DB;
-        if (lfo->to_pitch != 0 || lfo->to_cutoff != 0 || lfo->to_volume != 0) {
+        if (lfo->to_volume != 0) {
+            voice->tremolos_used |= (uint8_t)(1U << (uint32_t)i);
+        }
+        if (lfo->to_pitch != 0 || lfo->to_cutoff != 0) {
             voice->lfos_used |= (uint8_t)(1U << (uint32_t)i);
         }
     }
@@ -165,6 +169,7 @@ static void set_all(atc_sampled_voice *voice, const atc_voice_stage *stage, cons
                         atc_channels_cents(&stage->channels, channel, voice->note.struck_key);
     voice->pitch = cents / 1200 + voice->semitones / 12;
     voice->gestures.channel_gain = stage->channel_gains[channel];
+    voice->gestured = !atc_note_gestures_are_idle(&voice->gestures);
     voice->drifting =
         atc_ramp_moving(&voice->gestures.pan, stage->now) || stage->now < voice->smoothings.until;
     set_mix(voice, stage, values);
