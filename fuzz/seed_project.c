@@ -3,8 +3,8 @@
 #include "arrangement/stage.h"
 
 int main(void) {
-    static const char *const paths[] = {ATC_SOURCE_DIR "/tests/arrangement/every_field.opm.json",
-                                        ATC_SOURCE_DIR "/tests/arrangement/format1.mpack"};
+    static const char *const paths[] = {ATC_SOURCE_DIR "/tests/stored/every-field/project.opm.json",
+                                        ATC_SOURCE_DIR "/tests/stored/every-field/project.mpack"};
     size_t size = 0;
     for (size_t i = 0; i < ATC_COUNT(paths); i++) {
         char *bytes = read_bytes(paths[i], &size);

@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define EVERY_FIELD ATC_SOURCE_DIR "/tests/arrangement/every_field.opm.json"
-// That project, as the first release packed it. Never make it again.
-#define FORMAT_1 ATC_SOURCE_DIR "/tests/arrangement/format1.mpack"
+#define EVERY_FIELD ATC_SOURCE_DIR "/tests/stored/every-field/project.opm.json"
+// That project, packed in format 1. It must keep opening, so it is never made again.
+#define FORMAT_1 ATC_SOURCE_DIR "/tests/stored/every-field/project.mpack"
 
 #define ONE(events) PROJECT(LAYER("x", 4, events), "'x'", "")
 #define ONE_WITH(more, settings) PROJECT_WITH(LAYER("x", 4, ""), "", "", more, settings)
@@ -344,9 +344,8 @@ TEST(a_damaged_pack_is_refused_or_opens_checked) {
     }
     free(bytes);
     free(good);
-    assert_int_equal(
-        atc_project_open(ATC_SOURCE_DIR "/tests/pack/format1/music.mpack", &quiet, &project),
-        ATC_INVALID_DATA);
+    assert_int_equal(atc_project_open(ATC_SOURCE_DIR "/tests/stored/music.mpack", &quiet, &project),
+                     ATC_INVALID_DATA);
 }
 
 int main(void) {

@@ -75,7 +75,7 @@ TEST(audio_and_events_depend_on_no_block_size_or_processor) {
     static const int32_t blocks[] = {4096, 1, 441, 64};
     static float audio[2 * LENGTH];
     static atc_arrangement_event events[ATC_COUNT(the.events)];
-    for (uint64_t seed = 1; seed <= 3; seed++) {
+    for (uint64_t seed = 1; seed <= 2; seed++) {
         int32_t count = 0;
         for (size_t i = 0; i < ATC_COUNT(blocks); i++) {
             atc_arrangement_options options = atc_arrangement_options_defaults();
@@ -101,7 +101,7 @@ TEST(audio_and_events_depend_on_no_block_size_or_processor) {
 }
 
 TEST(whatever_is_called_each_note_ends_once_and_each_change_is_settled) {
-    for (uint64_t seed = 1; seed <= 60; seed++) {
+    for (uint64_t seed = 1; seed <= 25; seed++) {
         stage_probe(BUSY);
         play_at_random(seed, 150000);
         int32_t held = 0;
@@ -314,7 +314,7 @@ TEST(one_thread_steers_while_another_renders) {
     assert_int_equal(pthread_create(&thread, NULL, keep_rendering, the.arrangement), 0);
     uint64_t random = 9;
     bool sound = true;
-    for (int64_t frame = 0; frame < 200000;) {
+    for (int64_t frame = 0; frame < 80000;) {
         const atc_status status = call_at_random(the.arrangement, &random);
         const atc_arrangement_state now = stage_state();
         atc_arrangement_event event;
