@@ -7,19 +7,13 @@
 #include <stdio.h>
 
 const atc_command *const atc_commands[] = {
-    &atc_command_import,
-    &atc_command_edit,
-    &atc_command_play,
-    &atc_command_render,
-    &atc_command_info,
-    &atc_command_check,
-    &atc_command_bake,
-    &atc_command_pack,
-    &atc_command_export,
-    &atc_command_ports,
-    &atc_command_manual,
-    &atc_command_completion,
-    NULL,
+    &atc_command_import,     &atc_command_edit,
+    &atc_command_play,       &atc_command_render,
+    &atc_command_info,       &atc_command_check,
+    &atc_command_bake,       &atc_command_pack,
+    &atc_command_export,     &atc_command_plugins,
+    &atc_command_ports,      &atc_command_manual,
+    &atc_command_completion, NULL,
 };
 
 static void print_usage(FILE *stream) {
