@@ -31,3 +31,7 @@ target_include_directories(bench_sampler PRIVATE ../tests)
 # Not its pkg-config target, whose flags would lower _XOPEN_SOURCE.
 target_include_directories(bench_sampler SYSTEM PRIVATE ${ATTACCA_FLUIDSYNTH_INCLUDEDIR})
 target_link_libraries(bench_sampler PRIVATE ${ATTACCA_FLUIDSYNTH_LINK_LIBRARIES})
+
+target_link_libraries(bench_plugin PRIVATE attacca_floor_programs)
+target_compile_definitions(bench_plugin PRIVATE ATTACCA_PROGRAM="$<TARGET_FILE:attacca>")
+add_dependencies(bench_plugin attacca)

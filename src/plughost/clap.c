@@ -241,6 +241,7 @@ static void resize_view(atc_unit *unit, atc_view_size wanted) {
 static void destroy_view(atc_unit *unit) {
     (void)view_of(unit)->hide(plugin_of(unit));
     view_of(unit)->destroy(plugin_of(unit));
+    atc_unit_send_edit(unit, CLAP_INVALID_ID, 0); // for a block that takes its last edits
 }
 
 const atc_unit_format atc_unit_clap = {

@@ -1,6 +1,7 @@
 #include "plughost/pump.h"
 
 #include "base/thread.h"
+#include "plughost/window.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -123,7 +124,7 @@ static void take_block(atc_pump *pump, uint32_t written) {
     }
 }
 
-// Edits reach a plugin only with sound, and some ignore a block of no frames.
+// Edits, its window's too, reach a plugin only with sound, and some ignore a block of no frames.
 static void deliver_edits(atc_pump *pump) {
     atc_unit_block block = {1, pump->steady_frame++, pump->context, pump->events,
                             atc_unit_take_edits(pump->unit, pump->events)};
@@ -158,7 +159,8 @@ static void *run(void *context) {
         }
         const int64_t now = atc_clock_nanoseconds();
         idle_since = atc_min64(idle_since, now);
-        if (now - idle_since > idle_nanoseconds && atc_ring_waiting(&pump->unit->edits) > 0) {
+        if (now - idle_since > idle_nanoseconds &&
+            (atc_ring_waiting(&pump->unit->edits) > 0 || atc_window_is_open())) {
             lock_for_audio(pump);
             deliver_edits(pump);
             (void)pthread_mutex_unlock(&pump->lock);
@@ -174,6 +176,7 @@ atc_pump *atc_pump_start(atc_unit *unit, atc_wire *wire, int32_t lead) {
     pump->unit = unit;
     pump->wire = wire;
     pump->lead = lead;
+    pump->steady_frame = unit->setup.block_frames; // after the warm-up
     pump->context = (atc_effect_context){.tempo = 120, .numerator = 4, .denominator = 4};
     for (size_t i = 0; i < ATC_COUNT(pump->wrapped); i++) {
         pump->wrapped[i] = atc_must(calloc((size_t)unit->setup.block_frames, sizeof(float)));

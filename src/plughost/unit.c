@@ -193,9 +193,12 @@ static const char *warm_up(atc_unit *unit) {
     atc_unit_on_audio_thread = false;
     free(edits);
     unit->format->idle(unit);
-    unit->format->deactivate(unit);
-    error = unit->format->activate(unit);
-    atomic_store(&unit->restart_wanted, false);
+    // After edits too, so that it does not begin by gliding to them.
+    if (atomic_load(&unit->restart_wanted) || block.event_count > 0) {
+        unit->format->deactivate(unit);
+        error = unit->format->activate(unit);
+        atomic_store(&unit->restart_wanted, false);
+    }
     return error;
 }
 
