@@ -44,17 +44,17 @@ atc_editor *atc_editor_create(atc_folders *folders, atc_cpu cpu) {
     editor->events.host = &folders->system;
     editor->games.listener = -1;
     editor->told.problems = json_object_new_array();
-    atc_editor_plugins_open(editor);
+    atc_cli_plugins_expect(atc_max32(editor->output.device.buffer_frames, ATC_OUTPUT_BLOCK));
     return editor;
 }
 
 void atc_editor_destroy(atc_editor *editor) {
     atc_recording_finish(editor);
+    atc_editor_plugins_store(editor);
     atc_recovery_write(editor);
     atc_work_close(editor);
     atc_games_close(&editor->games);
     atc_output_close(&editor->output);
-    atc_editor_plugins_close(editor);
     atc_waveforms_free(editor);
     json_object *const told[] = {editor->told.document, editor->told.problems, editor->told.now,
                                  editor->told.rules,    editor->told.games,    editor->told.job};

@@ -2,6 +2,7 @@
 #ifndef ATC_EDITOR_EDITOR_H
 #define ATC_EDITOR_EDITOR_H
 
+#include "cli/plugin_catalog.h"
 #include "editor/audition.h"
 #include "editor/call.h"
 #include "editor/events.h"
@@ -20,7 +21,6 @@ struct atc_editor {
     atc_folders *folders;
     atc_host quiet; // like the next two, it reads within the folders only
     atc_cpu cpu;
-    atc_editor_plugins plugins;
     struct atc_waveform *waveforms; // the errands'
 
     atc_host answering; // reports to `call`
@@ -34,6 +34,7 @@ struct atc_editor {
     atc_work work;
     atc_audition audition;
     atc_recording recording;
+    atc_plugin_watch plugins;
     atc_games games;
     atc_job job;
 
@@ -57,7 +58,7 @@ int32_t atc_editor_tick(atc_editor *editor);
 struct json_object *atc_editor_state(atc_editor *editor);
 
 static inline atc_rack_options atc_editor_rack(atc_editor *editor, const atc_host *host) {
-    return (atc_rack_options){host, editor->cpu, editor->plugins.provider};
+    return (atc_rack_options){host, editor->cpu, atc_cli_plugin_provider()};
 }
 
 // now.c

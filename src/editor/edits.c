@@ -25,8 +25,10 @@ void atc_work_changed(atc_editor *editor, const char *patch) {
 
     const int64_t now = atc_clock_nanoseconds();
     work->review_due = now + ATC_MILLISECONDS(150);
+    // A large song takes several frames to write, which a drag would feel.
+    work->uncopied_since = work->recovery_due != 0 ? work->uncopied_since : now;
     work->recovery_due =
-        work->recovery_due != 0 ? work->recovery_due : now + ATC_MILLISECONDS(2000);
+        atc_min64(now + ATC_MILLISECONDS(1000), work->uncopied_since + ATC_MILLISECONDS(10000));
     atc_audition_follow(editor);
 }
 

@@ -1,5 +1,6 @@
 #include "editor/jobs.h"
 
+#include "cli/bounce.h"
 #include "cli/kind.h"
 #include "editor/editor.h"
 #include "editor/routes.h"
@@ -46,6 +47,13 @@ static void *run(void *context) {
 
 void atc_job_default_output(const atc_work *work, atc_job_kind kind, char path[static PATH_MAX]) {
     const char *source = kind == ATC_JOB_PACK && work->baked ? work->bake_path : work->path;
+    const atc_song *song = atc_work_song(work);
+    const char *chosen = kind == ATC_JOB_RENDER && song != NULL ? song->render.output : NULL;
+    if (chosen != NULL && chosen[0] != '\0') {
+        const int folder = chosen[0] == '/' ? 0 : (int)(atc_path_name(source) - source);
+        (void)atc_path_format(path, "%.*s%s", folder, source, chosen);
+        return;
+    }
     size_t ending = 0;
     (void)atc_path_kind_of(source, &ending);
     (void)atc_path_format(path, "%.*s.%s", (int)(strlen(source) - ending), source,
@@ -91,6 +99,18 @@ static atc_status find_manifest(atc_call *call, atc_job *job) {
     return check_stems_folder(call, job->manifest);
 }
 
+static bool is_a_clip(const atc_song *song, const char *path) {
+    for (int32_t i = 0; song != NULL && i < song->track_count; i++) {
+        for (int32_t j = 0; j < song->tracks[i].clip_count; j++) {
+            const char *file = song->tracks[i].clips[j].file;
+            if (file != NULL && atc_same_output(file, path)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static atc_status find_output(atc_call *call, atc_job *job) {
     char wanted[PATH_MAX];
     atc_audio_codec codec = ATC_CODEC_WAV;
@@ -103,6 +123,11 @@ static atc_status find_output(atc_call *call, atc_job *job) {
     }
     atc_job_default_output(&call->editor->work, job->kind, wanted);
     ATC_TRY(atc_call_path(call, "output", wanted, job->output));
+    if (is_a_clip(atc_work_song(&call->editor->work), job->output)) {
+        return ATC_REFUSE(call, "file-exists", "choose another output",
+                          "the song plays \"%s\", so it is not replaced",
+                          atc_path_name(job->output));
+    }
     const bool packs = job->kind == ATC_JOB_PACK;
     if (packs ? !atc_has_suffix(job->output, ".mpack")
               : !atc_audio_codec_of_path(job->output, &codec)) {

@@ -3,17 +3,20 @@
 #define ATC_EDITOR_PLUGINS_H
 
 #include "editor/call.h"
-#include "engine/rack.h"
 
-typedef struct atc_editor_plugins {
-    const atc_plugin_provider *provider;
-} atc_editor_plugins;
+typedef struct atc_plugin_watch {
+    // The running plugins that have changed by themselves, and how often when last stored.
+    struct atc_stored_plugin *stored;
+    size_t count, capacity;
+    int64_t changed_at, gesture; // changes that follow closely are one undo step
+} atc_plugin_watch;
 
-void atc_editor_plugins_open(atc_editor *editor);
-void atc_editor_plugins_close(atc_editor *editor);
+// Passes on what has happened to the plugins, and stores the changes that they have told of.
 void atc_editor_plugins_tend(atc_editor *editor);
 
-// Writes what has changed in a plugin's window to the song.
+// The same without waiting to be told, for those whose window is open.
 void atc_editor_plugins_store(atc_editor *editor);
+
+void atc_editor_plugins_forget(atc_editor *editor);
 
 #endif

@@ -246,8 +246,8 @@ atc_server *atc_server_start(atc_editor *editor, int32_t port) {
         server->editor = editor;
         server->host = host;
         server->daemon = MHD_start_daemon(
-            MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, handle, server, MHD_OPTION_LISTEN_SOCKET,
-            listener, MHD_OPTION_NOTIFY_COMPLETED, end_exchange, server,
+            MHD_USE_AUTO | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, handle, server,
+            MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED, end_exchange, server,
             MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
             (unsigned)IDLE_SECONDS, MHD_OPTION_END);
         if (server->daemon != NULL) {

@@ -68,6 +68,7 @@ static atc_status may_leave(atc_call *call) {
     const bool discard = atc_json_flag(&call->request, "discard", false);
     ATC_TRY(atc_call_read(call));
     atc_recording_finish(call->editor);
+    atc_editor_plugins_store(call->editor);
     if (document != NULL && !discard && atc_document_get_state(document).dirty) {
         return ATC_REFUSE(call, "unsaved-changes", "save them, or discard them",
                           "\"%s\" has unsaved changes", atc_path_name(call->document_path));

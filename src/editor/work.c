@@ -90,6 +90,7 @@ void atc_work_close(atc_editor *editor) {
     atc_job_abandon(editor);
     atc_recording_close(editor);
     atc_audition_close(editor);
+    atc_editor_plugins_forget(editor);
     atc_music_close(work->music);
     atc_file_hashes_destroy(work->hashes);
     atc_document_close(work->document);

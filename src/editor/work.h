@@ -40,6 +40,7 @@ typedef struct atc_work {
     bool recoverable;
     bool recovered_over_newer;        // the file was written after the work that was recovered
     int64_t review_due, recovery_due; // 0 for none
+    int64_t uncopied_since;
 } atc_work;
 
 // Replaces the open document. After a failure, which it reports to `answering`, that stays open.

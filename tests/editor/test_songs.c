@@ -29,7 +29,9 @@ static void await_pitch(const editor *server, double hertz) {
 
 TEST(the_timeline_plays_edits_as_they_are_made) {
     const editor server = editor_start(write_song_piece("live"));
-    (void)editor_call(&server, "edit", "{'action': 'update', 'at': '/loop', 'fields': {'enabled': true, 'start': 0, 'end': 15360}}");
+    (void)editor_call(&server, "edit",
+                      "{'action': 'update', 'at': '/loop', 'fields': {'enabled': true, 'start': 0, "
+                      "'end': 15360}}");
     COMMAND("{'command': 'playTimeline', 'tick': 3840}");
     await_pitch(&server, 220);
     json_object *playing = editor_state(&server);
@@ -39,7 +41,9 @@ TEST(the_timeline_plays_edits_as_they_are_made) {
     for (int32_t waited = 0; number_at(editor_state(&server), "/now/tracks/0/0") < 0.02;) {
         be_patient(&waited, "a meter");
     }
-    (void)editor_call(&server, "edit", "{'action': 'moveNotes', 'at': '/tracks/0/clips/0', 'notes': [0], 'semitones': 12}");
+    (void)editor_call(
+        &server, "edit",
+        "{'action': 'moveNotes', 'at': '/tracks/0/clips/0', 'notes': [0], 'semitones': 12}");
     await_pitch(&server, 440);
     COMMAND("{'command': 'stop'}");
     COMMAND("{'command': 'seek', 'tick': 8640}");
@@ -49,7 +53,8 @@ TEST(the_timeline_plays_edits_as_they_are_made) {
     assert_json(stopped, "/now/beat", "2");
     COMMAND("{'command': 'note', 'track': 'lead', 'pitch': 81, 'velocity': 100}");
     await_pitch(&server, 880);
-    (void)editor_refusal(&server, 400, "unknown-name", "command", "{'command': 'note', 'track': 'none'}");
+    (void)editor_refusal(&server, 400, "unknown-name", "command",
+                         "{'command': 'note', 'track': 'none'}");
     (void)editor_stop(&server);
 }
 
@@ -62,7 +67,8 @@ TEST(the_playhead_follows_adaptive_play) {
     json_object *now = NULL;
     do {
         now = next_event(stream, "now");
-        if (strcmp(json_at(now, "/pending/section"), "'storm'") == 0 && strcmp(json_at(now, "/section"), "'calm'") == 0) {
+        if (strcmp(json_at(now, "/pending/section"), "'storm'") == 0 &&
+            strcmp(json_at(now, "/section"), "'calm'") == 0) {
             assert_near(number_at(now, "/pending/tick"), 15360, 1);
         }
     } while (strcmp(json_at(now, "/section"), "'storm'") != 0);
@@ -77,9 +83,12 @@ TEST(the_playhead_follows_adaptive_play) {
 TEST(a_bake_is_heard_goes_out_of_date_and_is_packed) {
     const editor server = editor_start(write_song_piece("bake"));
     assert_json(editor_state(&server), "/document/bake", "null");
-    (void)editor_refusal(&server, 400, "no-bake", "command", "{'command': 'target', 'target': 'baked'}");
+    (void)editor_refusal(&server, 400, "no-bake", "command",
+                         "{'command': 'target', 'target': 'baked'}");
     assert_json(editor_job(&server, "bake", "done"), "/document/bake/outOfDate", "false");
-    (void)editor_call(&server, "edit", "{'action': 'moveNotes', 'at': '/tracks/0/clips/0', 'notes': [0], 'semitones': 12}");
+    (void)editor_call(
+        &server, "edit",
+        "{'action': 'moveNotes', 'at': '/tracks/0/clips/0', 'notes': [0], 'semitones': 12}");
     assert_json(editor_state(&server), "/document/bake/outOfDate", "true");
     COMMAND("{'command': 'target', 'target': 'baked'}");
     COMMAND("{'command': 'play'}");
@@ -89,7 +98,9 @@ TEST(a_bake_is_heard_goes_out_of_date_and_is_packed) {
     (void)editor_call(&server, "redo", "{}");
     assert_json(editor_job(&server, "pack", "done"), "/document/bake/outOfDate", "false");
     await_pitch(&server, 440);
-    assert_exit(run_attacca("render", temp_path("bake/theme.mpack"), "-o", temp_path("packed.wav"), "--seconds", "0.5"), 0);
+    assert_exit(run_attacca("render", temp_path("bake/theme.mpack"), "-o", temp_path("packed.wav"),
+                            "--seconds", "0.5"),
+                0);
     int64_t frames = 0;
     float *packed = read_audio(temp_path("packed.wav"), &frames, NULL);
     assert_true(level_at(packed, frames, 440) > 10 * level_at(packed, frames, 220));
@@ -100,6 +111,13 @@ TEST(a_bake_is_heard_goes_out_of_date_and_is_packed) {
     assert_true(frames > 2 * EDITOR_RATE);
     assert_true(level_at(rendered, EDITOR_RATE / 4, 440) > 0.02);
     free(rendered);
+    (void)editor_call(&server, "edit",
+                      "{'action': 'add', 'at': '/tracks/1/clips', 'value': {'file': 'theme.ogg', "
+                      "'start': 0, 'length': 960}}");
+    (void)editor_refusal(&server, 409, "file-exists", "job", "{'kind': 'render'}");
+    (void)editor_call(&server, "edit",
+                      "{'action': 'update', 'at': '/render', 'fields': {'output': 'mix.wav'}}");
+    assert_contains(json_at(editor_job(&server, "render", "done"), "/job/path"), "bake/mix.wav");
     (void)editor_stop(&server);
 }
 
@@ -107,7 +125,9 @@ TEST(a_bake_that_is_cancelled_or_refused_keeps_the_last) {
     const editor server = editor_start(write_song_piece("cancel"));
     (void)editor_job(&server, "bake", "done");
     json_object *before = json_object_get(read_json(temp_path("cancel/theme.mmusic")));
-    (void)editor_call(&server, "edit", "{'action': 'batch', 'actions': ["
+    (void)editor_call(
+        &server, "edit",
+        "{'action': 'batch', 'actions': ["
         "{'action': 'update', 'at': '', 'fields': {'tempo': 1}},"
         "{'action': 'update', 'at': '/adaptive/sections/2', 'fields': {'end': 230400}},"
         "{'action': 'update', 'at': '/tracks/0/clips/0', 'fields': {'length': 230400}},"
@@ -119,7 +139,8 @@ TEST(a_bake_that_is_cancelled_or_refused_keeps_the_last) {
     }
     (void)editor_call(&server, "cancel", "{}");
     (void)editor_await(&server, "/job/state", "'cancelled'");
-    (void)editor_call(&server, "edit", "{'action': 'update', 'at': '/adaptive', 'fields': {'start': null}}");
+    (void)editor_call(&server, "edit",
+                      "{'action': 'update', 'at': '/adaptive', 'fields': {'start': null}}");
     assert_true(has_problem(editor_job(&server, "bake", "failed"), "/job/problems", "no-start"));
     assert_true(json_object_equal(read_json(temp_path("cancel/theme.mmusic")), before));
     json_object_put(before);
@@ -150,7 +171,8 @@ TEST(what_is_played_while_recording_becomes_a_clip) {
     assert_json(done, "/document/undo", "'Record'");
     assert_int_equal(json_pointer_get(done, "/content/tracks/1/clips/0", &clip), 0);
     assert_int_equal((int64_t)number_at(clip, "/start") % 3840, 0);
-    assert_in_range(number_at(clip, "/start") + number_at(clip, "/notes/0/start"), before - 1, after + 1);
+    assert_in_range(number_at(clip, "/start") + number_at(clip, "/notes/0/start"), before - 1,
+                    after + 1);
     assert_true(number_at(clip, "/notes/0/length") >= 959);
     assert_json(clip, "/notes/0/velocity", "90");
     assert_json(clip, "/notes/1/pitch", "67");
@@ -161,12 +183,15 @@ TEST(what_is_played_while_recording_becomes_a_clip) {
 TEST(a_midi_port_plays_a_track_and_is_recorded) {
     jack_require();
     // One note of key 81, for 0.3 of every 0.4 seconds.
-    const program_run keyboard = program_start(WORDS("jack_midiseq", "keyboard", "19200", "0", "81", "14400"), NULL);
+    const program_run keyboard =
+        program_start(WORDS("jack_midiseq", "keyboard", "19200", "0", "81", "14400"), NULL);
     const editor server = editor_start(write_song_piece("midi"));
-    for (int32_t waited = 0; strstr(json_at(editor_call(&server, "midiPorts", "{}"), "/ports"), "keyboard:out") == NULL;) {
+    for (int32_t waited = 0; strstr(json_at(editor_call(&server, "midiPorts", "{}"), "/ports"),
+                                    "keyboard:out") == NULL;) {
         be_patient(&waited, "the port");
     }
-    (void)editor_refusal(&server, 400, "midi-port", "command", "{'command': 'input', 'track': 'lead', 'port': 'none such'}");
+    (void)editor_refusal(&server, 400, "midi-port", "command",
+                         "{'command': 'input', 'track': 'lead', 'port': 'none such'}");
     COMMAND("{'command': 'input', 'track': 'lead', 'port': 'keyboard:out'}");
     await_pitch(&server, 880);
     COMMAND("{'command': 'record', 'track': 'lead', 'tick': 38400}");
@@ -181,12 +206,17 @@ TEST(a_midi_port_plays_a_track_and_is_recorded) {
 }
 
 TEST(an_arrangement_keeps_what_is_played) {
-    const char *path = write_json("arrangement/a.opm.json",
-        "{'version': 1, 'initialSection': 'low', 'tempoMap': [{'beat': 0, 'bpm': 960}], 'voices': {'brass': {'algorithm': 7, 'feedback': 0, 'ops': ["
-#define OPERATOR "{'ratio': 1, 'level': 1, 'detune': 0, 'adsr': {'a': 0, 'd': 0, 's': 1, 'r': 0.01}}"
+    const char *path = write_json(
+        "arrangement/a.opm.json",
+        "{'version': 1, 'initialSection': 'low', 'tempoMap': [{'beat': 0, 'bpm': 960}], 'voices': "
+        "{'brass': {'algorithm': 7, 'feedback': 0, 'ops': ["
+#define OPERATOR \
+    "{'ratio': 1, 'level': 1, 'detune': 0, 'adsr': {'a': 0, 'd': 0, 's': 1, 'r': 0.01}}"
         OPERATOR "," OPERATOR "," OPERATOR "," OPERATOR "]}},"
-        "'layers': [{'name': 'a', 'length': 8, 'events': [{'type': 'note', 'id': 1, 'beat': 0, 'duration': 8, 'note': 57}]},"
-        "{'name': 'b', 'length': 8, 'events': [{'type': 'note', 'id': 1, 'beat': 0, 'duration': 8, 'note': 81}]}],"
+        "'layers': [{'name': 'a', 'length': 8, 'events': [{'type': 'note', 'id': 1, 'beat': 0, "
+        "'duration': 8, 'note': 57}]},"
+        "{'name': 'b', 'length': 8, 'events': [{'type': 'note', 'id': 1, 'beat': 0, 'duration': 8, "
+        "'note': 81}]}],"
         "'sections': [{'name': 'low', 'layers': ['a']}, {'name': 'high', 'layers': ['b']}]}");
     const editor server = editor_start(path);
     COMMAND("{'command': 'play'}");
@@ -195,9 +225,11 @@ TEST(an_arrangement_keeps_what_is_played) {
     await_pitch(&server, 880);
     COMMAND("{'command': 'layer', 'layer': 'a', 'on': true, 'gain': 0.25}");
     COMMAND("{'command': 'tempo', 'bpm': 900}");
-    (void)editor_await(&server, "/now/layers/0", "{'id':'a','on':true,'gain':0.25,'cutoff':0,'peak':0}");
+    (void)editor_await(&server, "/now/layers/0",
+                       "{'id':'a','on':true,'gain':0.25,'cutoff':0,'peak':0}");
     (void)editor_await(&server, "/now/tempo", "900");
-    (void)editor_refusal(&server, 400, "unknown-name", "command", "{'command': 'goto', 'section': 'none'}");
+    (void)editor_refusal(&server, 400, "unknown-name", "command",
+                         "{'command': 'goto', 'section': 'none'}");
     (void)editor_call(&server, "keep", "{}");
     (void)editor_call(&server, "save", "{}");
     json_object *saved = read_json(path);
@@ -220,8 +252,8 @@ int main(void) {
         cmocka_unit_test(a_bake_is_heard_goes_out_of_date_and_is_packed),
         cmocka_unit_test(a_bake_that_is_cancelled_or_refused_keeps_the_last),
         cmocka_unit_test(what_is_played_while_recording_becomes_a_clip),
+        cmocka_unit_test(a_midi_port_plays_a_track_and_is_recorded),
         cmocka_unit_test(an_arrangement_keeps_what_is_played),
-        cmocka_unit_test_setup_teardown(a_midi_port_plays_a_track_and_is_recorded, jack_set_up, jack_tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -131,6 +131,23 @@ TEST(the_editor_steers_a_game_and_gives_it_back) {
     close_game(&ours);
 }
 
+TEST(a_bake_reloads_the_game) {
+    const editor server = editor_start(write_song_piece("bake"));
+    (void)editor_job(&server, "bake", "done");
+    game ours;
+    open_game(&ours, temp_path("bake/theme.mmusic"));
+    link_game(&ours, NULL, link_port(&server));
+    json_object *told = run_until(&ours, &server, "/games/0/matches", "true");
+    COMMAND("{'command': 'target', 'target': %s}", json_at(told, "/games/0/id"));
+    told = run_until(&ours, &server, "/now/section", "'calm'");
+    assert_near(number_at(told, "/now/tick"), number_at(told, "/now/seconds") * 15360, 1);
+    (void)editor_call(&server, "edit", "{'action': 'update', 'at': '', 'fields': {'tempo': 900}}");
+    (void)editor_job(&server, "bake", "done");
+    assert_json(run_until(&ours, &server, "/now/tempo", "900"), "/now/section", "'calm'");
+    close_game(&ours);
+    (void)editor_stop(&server);
+}
+
 static int accept_game(game *self, int listener) {
     int socket = -1;
     for (int32_t waited = 0; (socket = accept(listener, NULL, NULL)) < 0;
@@ -261,6 +278,7 @@ TEST(an_overview_allocates_nothing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_editor_steers_a_game_and_gives_it_back),
+        cmocka_unit_test(a_bake_reloads_the_game),
         cmocka_unit_test(a_game_obeys_only_an_editor_of_its_version),
         cmocka_unit_test(the_editor_takes_only_games_of_its_version),
         cmocka_unit_test(without_the_call_no_socket_is_opened),

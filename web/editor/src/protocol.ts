@@ -258,10 +258,10 @@ export interface Routes {
   presets: [{ path: string }, { instruments: CatalogItem[] }];
   plugins: [Nothing, { instruments: CatalogItem[]; effects: CatalogItem[] }]; // scans: may be slow
   // `at` is an instrument or an insert that is a plugin. Setting a control stores the plugin's new
-  // state in the song as an edit; so does closing its window.
+  // state in the song as an edit; so does a change in its window.
   plugin: [
     { at: Pointer; set?: Record<string, number>; gesture?: number; window?: boolean },
-    { controls: (Control & { value: number })[]; hasWindow: boolean },
+    { controls: (Control & { value: number; text: string })[]; hasWindow: boolean },
   ];
   midiPorts: [Nothing, { ports: string[] }];
 }
