@@ -6,15 +6,6 @@ bool atc_track_is_audible(const atc_song *song, const atc_song_track *track) {
     return !track->mute && (track->solo || !song->any_solo);
 }
 
-int32_t atc_song_find_track(const atc_song *song, const char *id) {
-    for (int32_t i = 0; id != NULL && i < song->track_count; i++) {
-        if (strcmp(song->tracks[i].id, id) == 0) {
-            return i;
-        }
-    }
-    return -1;
-}
-
 static void add_keys(const atc_song *song, uint8_t *roles) {
     for (int32_t i = 0; i < song->track_count; i++) {
         for (int32_t j = 0; roles[i] == ATC_CAST_HEARD && j < song->tracks[i].insert_count; j++) {

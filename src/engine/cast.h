@@ -28,7 +28,4 @@ atc_cast atc_cast_song(const atc_song *song, bool adaptive, bool editable);
 
 bool atc_track_is_audible(const atc_song *song, const atc_song_track *track);
 
-// Its index, or -1, also for a null id.
-int32_t atc_song_find_track(const atc_song *song, const char *id);
-
 #endif

@@ -37,7 +37,7 @@ static const action_type actions[] = {
 };
 
 static const atc_item_kind kinds[] = {
-    {"/tracks/#", "track", "id", "t", NULL, NULL},
+    {"/tracks/#", "track", "id", "t", NULL, atc_track_removed},
     {"/adaptive/sections/#", "section", "id", "section", atc_section_changed, atc_section_removed},
     {"/adaptive/markers/#", "marker", "id", "m", atc_marker_changed, atc_marker_removed},
     {"/adaptive/layers/#", "layer", "id", "layer", atc_layer_changed, atc_layer_removed},

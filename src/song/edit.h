@@ -70,6 +70,9 @@ void atc_section_changed(atc_edit *edit, const atc_node *item, struct json_objec
 void atc_section_removed(atc_edit *edit, struct json_object *item);
 void atc_marker_changed(atc_edit *edit, const atc_node *item, struct json_object *before);
 void atc_marker_removed(atc_edit *edit, struct json_object *item);
+// A track has no `changed`, for which every edit of a note would have to copy it.
+void atc_track_renamed(atc_edit *edit, const char *from, const char *to);
+void atc_track_removed(atc_edit *edit, struct json_object *item);
 void atc_layer_changed(atc_edit *edit, const atc_node *item, struct json_object *before);
 void atc_layer_removed(atc_edit *edit, struct json_object *item);
 void atc_parameter_changed(atc_edit *edit, const atc_node *item, struct json_object *before);

@@ -161,6 +161,7 @@ void atc_action_update(atc_edit *edit) {
         return;
     }
     const atc_node object = atc_edit_make(edit, edit->at.path, false);
+    const char *old_id = atc_tree_text(object.value, "id"); // the history keeps it alive
     for (const struct lh_entry *entry = lh_table_head(json_object_get_object(fields.value));
          entry != NULL && atc_edit_ok(edit); entry = lh_entry_next(entry)) {
         update_field(edit, &object, lh_entry_k(entry), lh_entry_v(entry));
@@ -170,6 +171,9 @@ void atc_action_update(atc_edit *edit) {
         json_object_object_get_ex(fields.value, kind->id_field, NULL)) {
         int32_t index = 0;
         check_id(edit, kind, atc_edit_list_of(edit, &index).value, object.value);
+        if (kind->removed == atc_track_removed) {
+            atc_track_renamed(edit, old_id, atc_tree_text(object.value, "id"));
+        }
     }
 }
 

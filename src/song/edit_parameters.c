@@ -1,4 +1,4 @@
-// Keeps what refers to layers, parameters and labels right.
+// Keeps what refers to tracks, layers, parameters and labels right.
 #include "song/edit.h"
 
 #include <json-c/json.h>
@@ -49,6 +49,21 @@ static void retarget_stems(atc_edit *edit, const char *from, const char *to) {
             rename_key(edit, &tails, from, to);
         }
     }
+}
+
+void atc_track_renamed(atc_edit *edit, const char *from, const char *to) {
+    const atc_node tracks = atc_edit_node(edit, "/tracks");
+    if (atc_list_has(tracks.value, "id", from, NULL)) {
+        return;
+    }
+    for (int32_t i = 0; i < atc_tree_count(tracks.value); i++) {
+        const atc_node track = atc_node_item(&tracks, i);
+        retarget_items(edit, atc_node_field(&track, "inserts").path, "sideChain", from, to, false);
+    }
+}
+
+void atc_track_removed(atc_edit *edit, json_object *item) {
+    atc_track_renamed(edit, atc_tree_text(item, "id"), NULL);
 }
 
 static void retarget_layer(atc_edit *edit, json_object *before, json_object *now) {

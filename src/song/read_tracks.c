@@ -161,3 +161,12 @@ void atc_song_read_tracks(atc_song_reader *reader, const atc_json *root) {
         add_main_layer(reader, root->document, tracks);
     }
 }
+
+int32_t atc_song_find_track(const atc_song *song, const char *id) {
+    for (int32_t i = 0; id != NULL && i < song->track_count; i++) {
+        if (strcmp(song->tracks[i].id, id) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}

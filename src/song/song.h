@@ -199,6 +199,9 @@ atc_status atc_song_parse(const char *path, const char *text, size_t size, const
 const atc_song *atc_song_retain(const atc_song *song);
 void atc_song_release(const atc_song *song);
 
+// Its index, or -1, also for a null id.
+int32_t atc_song_find_track(const atc_song *song, const char *id);
+
 // The nearest frame on the timeline. This and all down to the plan are fit for the audio thread.
 int64_t atc_song_frame(const atc_song *song, double tick, int32_t sample_rate);
 double atc_song_tick_at(const atc_song *song, int64_t frame, int32_t sample_rate);

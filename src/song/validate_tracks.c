@@ -91,6 +91,19 @@ static void check_inserts(const atc_song_insert *inserts, int32_t count, const a
     }
 }
 
+static void check_side_chains(const atc_song *song, const atc_song_track *track,
+                              const atc_place *owner, atc_reporter *reporter) {
+    for (int32_t i = 0; i < track->insert_count; i++) {
+        const char *id = track->inserts[i].side_chain;
+        if (id != NULL && atc_song_find_track(song, id) < 0) {
+            atc_report_warning(
+                atc_at(reporter, ATC_FIELD(ATC_ITEM(owner, "inserts", i), "sideChain")),
+                "unknown-track", "give the id of a track",
+                "there is no track \"%s\", so the insert has no side chain", id);
+        }
+    }
+}
+
 void atc_song_validate_tracks(const atc_song *song, atc_reporter *reporter) {
     for (int32_t i = 0; i < song->track_count; i++) {
         const atc_song_track *track = &song->tracks[i];
@@ -101,6 +114,7 @@ void atc_song_validate_tracks(const atc_song *song, atc_reporter *reporter) {
         }
         check_instrument(track, place, reporter);
         check_inserts(track->inserts, track->insert_count, place, reporter);
+        check_side_chains(song, track, place, reporter);
         for (int32_t j = 0; j < track->clip_count; j++) {
             const atc_song_clip *clip = &track->clips[j];
             if (clip->file != NULL) {

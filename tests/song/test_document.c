@@ -170,6 +170,15 @@ TEST(renames_carry_every_reference) {
     finish();
 }
 
+TEST(a_side_chain_follows_its_track) {
+    start("{'tracks':[{'id':'a','inserts':[{'builtin':'gate','sideChain':'b'}]},{'id':'b'}]}");
+    UPDATE("/tracks/1", "'id':'kick'");
+    expect("/tracks/0/inserts/0/sideChain", "'kick'");
+    edit("{'action':'remove','at':'/tracks/1'}");
+    expect("/tracks/0/inserts/0", "{'builtin':'gate'}");
+    finish();
+}
+
 TEST(deleting_leaves_no_reference_behind) {
     start(full_song);
     REMOVE(SECTIONS "/0");
@@ -424,6 +433,7 @@ int main(void) {
         cmocka_unit_test(notes_move_together_and_keep_unknown_fields),
         cmocka_unit_test(cutting_clips_leaves_the_music_where_it_is),
         cmocka_unit_test(renames_carry_every_reference),
+        cmocka_unit_test(a_side_chain_follows_its_track),
         cmocka_unit_test(deleting_leaves_no_reference_behind),
         cmocka_unit_test(a_drag_is_one_step_and_takes_no_more_memory),
         cmocka_unit_test(an_edit_costs_only_what_it_changes),

@@ -79,6 +79,8 @@ static const rule_case cases[] = {
      "{'master':{'inserts':[{'builtin':'wah'}]}}"},
     {"unknown-setting", "tracks[0].inserts[0].params.wet", false, false,
      "{'tracks':[{'inserts':[{'builtin':'delay','params':{'wet':1}}]}]}"},
+    {"unknown-track", "tracks[0].inserts[0].sideChain", false, false,
+     "{'tracks':[{'inserts':[{'builtin':'gate','sideChain':'kick'}]}]}"},
     {"clamped-setting", "tracks[0].inserts[0].params.mix", false, false,
      "{'tracks':[{'inserts':[{'builtin':'delay','params':{'mix':101}}]}]}"},
 };
