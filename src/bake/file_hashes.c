@@ -29,6 +29,7 @@ struct atc_file_hashes {
     atc_arena arena;
     known_file *files;
     known_file *listing;
+    bool naming_only; // samples are opened, to learn their paths, but not read
     bool out_of_memory;
     uint8_t buffer[READ_BYTES];
 };
@@ -129,8 +130,10 @@ static atc_status open_and_list(void *context, const char *path, void **file, ui
 }
 
 static atc_status read_listed(void *context, void *file, uint64_t offset, void *out, size_t bytes) {
-    const atc_host *host = ((atc_file_hashes *)context)->host;
-    return host->read_file(host->file_context, file, offset, out, bytes);
+    const atc_file_hashes *hashes = context;
+    const atc_host *host = hashes->host;
+    return hashes->naming_only ? ATC_INVALID_DATA
+                               : host->read_file(host->file_context, file, offset, out, bytes);
 }
 
 static void close_listed(void *context, void *file) {
@@ -153,7 +156,10 @@ static atc_status list_files(atc_file_hashes *hashes, known_file *bank) {
     hashes->out_of_memory = false;
     bank->named = NULL;
     atc_bank *opened = NULL;
-    const atc_status status = atc_bank_open(bank->path, &options, &opened);
+    atc_status status = atc_bank_open(bank->path, &options, &opened);
+    hashes->naming_only = true;
+    status = status == ATC_OK ? atc_bank_load_all(opened) : status;
+    hashes->naming_only = false;
     atc_bank_close(opened);
     bank->listed = status != ATC_OUT_OF_MEMORY && !hashes->out_of_memory;
     return bank->listed ? ATC_OK : ATC_OUT_OF_MEMORY;

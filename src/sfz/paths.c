@@ -48,7 +48,15 @@ static bool respell(char *path) {
 
 atc_status atc_sfz_find_file(atc_arena *arena, const char *document, const char *written,
                              const char **path) {
-    atc_locator locator = {.arena = arena, .document = document};
+    char *folder = atc_arena_copy_text(arena, document);
+    if (folder == NULL) {
+        return ATC_OUT_OF_MEMORY;
+    }
+    const char *slash = strrchr(folder, '/');
+    folder[slash == NULL ? 0 : slash + 1 - folder] = '\0';
+    const char *folders[] = {folder};
+    atc_locator locator = {
+        .arena = arena, .document = document, .folders = folders, .folder_count = 1};
     ATC_TRY(atc_locate(&locator, written, path));
     atc_file file = {0};
     const atc_status status = atc_file_open(arena->host, *path, &file);

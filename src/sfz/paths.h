@@ -6,8 +6,8 @@
 
 #define ATC_SFZ_MAX_PATH 1024
 
-// As atc_locate, and where no file has that name, one that differs from it only in the case of
-// ASCII letters. The path is in the arena.
+// From the document's folder. Where no file has that name, it gives one that differs only in the
+// case of ASCII letters. The path is in the arena.
 atc_status atc_sfz_find_file(atc_arena *arena, const char *document, const char *written,
                              const char **path);
 
