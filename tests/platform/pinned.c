@@ -10,6 +10,7 @@
 #define RATE 48000
 #define FRAMES 384000
 #define MAX_BLOCK 4096
+#define FIRST_HASH 0xCBF29CE484222325U
 
 #define REQUIRE(condition) require(condition, #condition, __LINE__)
 static void require(bool holds, const char *text, int line) {
@@ -28,10 +29,9 @@ static size_t read_file(const char *path, char *bytes, size_t capacity) {
     return size;
 }
 
-// FNV-1a over each sample's 32 bits.
-static uint64_t hash_render(void (*render)(void *, float *, size_t), void *source, size_t block) {
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (size_t left = FRAMES; left > 0;) {
+// Continues FNV-1a over each sample's 32 bits.
+static uint64_t hash_render(uint64_t hash, void (*render)(void *, float *, size_t), void *source, size_t left, size_t block) {
+    while (left > 0) {
         static float out[2 * MAX_BLOCK];
         const size_t frames = left < block ? left : block;
         render(source, out, frames);
@@ -99,9 +99,39 @@ static void render_player(void *player, float *out, size_t frames) {
 static void play_pack(atc_cpu cpu, size_t block) {
     atc_player *player = open_player("music.mpack", cpu, ATC_STREAMING_OFFLINE);
     queue_script(player);
-    expect_pinned("pinned.hash", hash_render(render_player, player, block), cpu);
+    expect_pinned("pinned.hash", hash_render(FIRST_HASH, render_player, player, FRAMES, block), cpu);
     atc_player_destroy(player);
 }
+
+#ifdef ATTACCA_ARRANGEMENT_H // which the two-file build leaves out
+static void render_arrangement(void *arrangement, float *out, size_t frames) {
+    atc_arrangement_render(arrangement, out, frames);
+}
+
+static void play_arrangement(atc_cpu cpu, size_t block) {
+    static char pack[1 << 16];
+    atc_project *project = NULL;
+    const size_t size = read_file("arrangement.mpack", pack, sizeof pack);
+    REQUIRE(atc_project_open_memory(pack, size, NULL, &project) == ATC_OK);
+    atc_arrangement_options options = atc_arrangement_options_defaults();
+    options.sample_rate = RATE;
+    options.cpu = cpu;
+    atc_arrangement *arrangement = NULL;
+    REQUIRE(atc_arrangement_create(project, &options, &arrangement) == ATC_OK);
+    atc_project_close(project);
+
+    REQUIRE(atc_arrangement_play(arrangement) == ATC_OK);
+    uint64_t hash = hash_render(FIRST_HASH, render_arrangement, arrangement, 2 * RATE, block);
+    atc_change change = atc_change_defaults();
+    change.fade_seconds = 0.5;
+    REQUIRE(atc_arrangement_set_tempo(arrangement, 150) == ATC_OK);
+    REQUIRE(atc_arrangement_set_swing(arrangement, 0.5, 0.6) == ATC_OK);
+    REQUIRE(atc_arrangement_switch_section(arrangement, "chase", &change) == ATC_OK);
+    hash = hash_render(hash, render_arrangement, arrangement, FRAMES - 2 * RATE, block);
+    expect_pinned("arrangement.hash", hash, cpu);
+    atc_arrangement_destroy(arrangement);
+}
+#endif
 
 // Only the streaming thread reads audio, so any sound shows that it runs.
 static void stream_on_a_thread(const char *path) {
@@ -136,6 +166,9 @@ int main(int argc, char **argv) {
     for (atc_cpu cpu = ATC_CPU_SCALAR; cpu <= ATC_CPU_WASM; cpu++) {
         if (atc_cpu_supported(cpu)) {
             play_pack(cpu, blocks[cpu]);
+#ifdef ATTACCA_ARRANGEMENT_H
+ play_arrangement(cpu, blocks[cpu]);
+#endif
             paths++;
         }
     }
