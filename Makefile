@@ -50,7 +50,7 @@ deb: all
 web: all
 	@$(SETUP) web
 	@cmake -S . -B "$(BUILD)/wasm" --log-level=NOTICE --toolchain cmake/toolchains/wasm.cmake \
-		-DATTACCA_RUNTIME_ONLY=ON $(CMAKE_FLAGS)
+		--no-warn-unused-cli -DATTACCA_RUNTIME_ONLY=ON $(CMAKE_FLAGS)
 	@cmake --build "$(BUILD)/wasm" --parallel $(JOBS)
 	$(bake_demo)
 	node web/player/build.js "$(BUILD)/wasm/attacca.wasm" "$(BUILD)/npm"

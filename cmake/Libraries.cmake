@@ -22,7 +22,7 @@ function(attacca_library name)
 
   set(shared ${LIBRARY_FILE}-shared)
   set(static ${LIBRARY_FILE}-static)
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32") # which has no shared libraries
+  if(NOT has_shared_libraries)
     add_library(${static} STATIC EXCLUDE_FROM_ALL ${objects})
     add_library(attacca::${name}_static ALIAS ${static})
     target_link_libraries(${static} PRIVATE ${ATTACCA_SYSTEM_LIBRARIES})

@@ -3,7 +3,8 @@ set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR wasm32)
 set(CMAKE_C_COMPILER clang)
 set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
-set(CMAKE_C_FLAGS_INIT "-msimd128 -mbulk-memory -nostdlibinc -isystem /usr/include/wasm32-wasi")
+set(CMAKE_C_FLAGS_INIT
+  "-msimd128 -mbulk-memory -ftls-model=local-exec -nostdlibinc -isystem /usr/include/wasm32-wasi")
 set(ATTACCA_THREADS OFF CACHE BOOL "")
 set(ATTACCA_INSTALL OFF CACHE BOOL "")
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "") # -O3 is larger, and no quicker
