@@ -15,5 +15,6 @@ attacca_compile_settings(attacca_wasm)
 set_target_properties(attacca_wasm PROPERTIES OUTPUT_NAME attacca SUFFIX .wasm
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(attacca_wasm PRIVATE attacca::sequencing_static)
-target_link_options(attacca_wasm PRIVATE -mexec-model=reactor ${exports} LINKER:--export-dynamic
+# With -O0 here, clang leaves alone any wasm-opt that it finds.
+target_link_options(attacca_wasm PRIVATE -O0 -mexec-model=reactor ${exports} LINKER:--export-dynamic
   LINKER:--import-undefined LINKER:--strip-all LINKER:--stack-first LINKER:-z,stack-size=524288)

@@ -7,4 +7,5 @@ set(CMAKE_C_FLAGS_INIT
   "-msimd128 -mbulk-memory -ftls-model=local-exec -nostdlibinc -isystem /usr/include/wasm32-wasi")
 set(ATTACCA_THREADS OFF CACHE BOOL "")
 set(ATTACCA_INSTALL OFF CACHE BOOL "")
-set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "") # -O3 is larger, and no quicker
+set(CMAKE_C_FLAGS_RELEASE "-Oz -DNDEBUG" CACHE STRING "") # but for the kernels
+set(CMAKE_EXE_LINKER_FLAGS_INIT -Qunused-arguments)

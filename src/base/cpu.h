@@ -37,6 +37,8 @@ const char *atc_cpu_name(atc_cpu cpu);
     ((cpu) == ATC_CPU_AVX2   ? &name##_avx2    \
      : (cpu) == ATC_CPU_SSE2 ? &name##_simd128 \
                              : &name##_scalar)
+#elif defined(__wasm_simd128__) // a module that loads at all has SIMD, and size matters
+#define ATC_CPU_PICK(cpu, name) ((void)(cpu), &name##_simd128)
 #elif ATC_SIMD128
 #define ATC_CPU_PICK(cpu, name) ((cpu) == ATC_CPU_SIMD128 ? &name##_simd128 : &name##_scalar)
 #else

@@ -11,7 +11,7 @@
 #define SPAN8(a, b, c, d, e, f, g, h) SPAN7(0U, a, b, c, d, e, f, g), SPAN7(h, a, b, c, d, e, f, g)
 
 // Row n is for a byte with n bytes after it. The constants are x^32 to x^159 modulo the polynomial.
-static const uint32_t remainders[16][256] = {
+static const uint32_t remainders[][256] = {
     {SPAN8(0x04C11DB7U, 0x09823B6EU, 0x130476DCU, 0x2608EDB8U, 0x4C11DB70U, 0x9823B6E0U,
            0x34867077U, 0x690CE0EEU)},
     {SPAN8(0xD219C1DCU, 0xA0F29E0FU, 0x452421A9U, 0x8A484352U, 0x10519B13U, 0x20A33626U,
@@ -20,6 +20,7 @@ static const uint32_t remainders[16][256] = {
            0x762B21C0U, 0xEC564380U)},
     {SPAN8(0xDC6D9AB7U, 0xBC1A28D9U, 0x7CF54C05U, 0xF9EA980AU, 0xF7142DA3U, 0xEAE946F1U,
            0xD1139055U, 0xA6E63D1DU)},
+#ifndef __wasm__ // where the download matters more, and these do not compress
     {SPAN8(0x490D678DU, 0x921ACF1AU, 0x20F48383U, 0x41E90706U, 0x83D20E0CU, 0x036501AFU,
            0x06CA035EU, 0x0D9406BCU)},
     {SPAN8(0x1B280D78U, 0x36501AF0U, 0x6CA035E0U, 0xD9406BC0U, 0xB641CA37U, 0x684289D9U,
@@ -44,18 +45,21 @@ static const uint32_t remainders[16][256] = {
            0x898D6115U, 0x17DBDF9DU)},
     {SPAN8(0x2FB7BF3AU, 0x5F6F7E74U, 0xBEDEFCE8U, 0x797CE467U, 0xF2F9C8CEU, 0xE1328C2BU,
            0xC6A405E1U, 0x89891675U)},
+#endif
 };
+
+#define STRIDE (sizeof remainders / sizeof remainders[0])
 
 uint32_t atc_crc32(uint32_t crc, const void *bytes, size_t size) {
     const uint8_t *at = bytes;
-    for (; size >= 16; size -= 16, at += 16) {
+    for (; size >= STRIDE; size -= STRIDE, at += STRIDE) {
         uint32_t rest = 0;
-        for (int32_t i = 4; i < 16; i++) {
-            rest ^= remainders[15 - i][at[i]];
+        for (size_t i = 4; i < STRIDE; i++) {
+            rest ^= remainders[STRIDE - 1 - i][at[i]];
         }
         crc ^= (uint32_t)at[0] << 24U | (uint32_t)at[1] << 16U | (uint32_t)at[2] << 8U | at[3];
-        crc = rest ^ remainders[15][crc >> 24U] ^ remainders[14][(crc >> 16U) & 0xFFU] ^
-              remainders[13][(crc >> 8U) & 0xFFU] ^ remainders[12][crc & 0xFFU];
+        crc = rest ^ remainders[STRIDE - 1][crc >> 24U] ^ remainders[STRIDE - 2][(crc >> 16U) & 0xFFU] ^
+              remainders[STRIDE - 3][(crc >> 8U) & 0xFFU] ^ remainders[STRIDE - 4][crc & 0xFFU];
     }
     for (; size > 0; size--, at++) {
         crc = crc << 8U ^ remainders[0][crc >> 24U ^ *at];

@@ -159,9 +159,14 @@ bool atc_pack_find(const atc_pack *pack, const char *tag, atc_pack_chunk *chunk)
 
 atc_status atc_pack_load(atc_pack *pack, const char *tag, const char *what, atc_pack_bytes *bytes) {
     atc_pack_chunk chunk;
-    if (!atc_pack_find(pack, tag, &chunk)) {
-        return ATC_FAIL(pack->reporter, ATC_INVALID_DATA, "missing-chunk",
-                        "check that it is the right pack for this call", "the pack lacks %s", what);
+    if (atc_pack_find(pack, tag, &chunk)) {
+        return atc_pack_fail(pack, load(pack, chunk, bytes), what);
     }
-    return atc_pack_fail(pack, load(pack, chunk, bytes), what);
+    const char *remedy = "pack it again";
+    if (strcmp(tag, ATC_PACK_MUSIC) == 0 && atc_pack_find(pack, ATC_PACK_PROJECT, &chunk)) {
+        remedy = "it holds an arrangement, so open it as one";
+    } else if (strcmp(tag, ATC_PACK_PROJECT) == 0 && atc_pack_find(pack, ATC_PACK_MUSIC, &chunk)) {
+        remedy = "it holds stems and no arrangement, so open it as music";
+    }
+    return ATC_FAIL(pack->reporter, ATC_INVALID_DATA, "missing-chunk", remedy, "the pack lacks %s", what);
 }

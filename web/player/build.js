@@ -19,6 +19,7 @@ await build({
   entryPoints: ["index", "engine", "processor"].map((name) => join(here, `src/${name}.ts`)),
   outdir: dist,
   bundle: true,
+  minify: true,
   format: "esm",
   target: ["chrome111", "firefox115", "safari16.4"],
   logLevel: "warning",
