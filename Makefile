@@ -79,6 +79,8 @@ lint:
 	$(c_files) | xargs clang-format --dry-run --Werror
 	$(c_files) | grep '\.c$$' | xargs ls -S | xargs -P $(JOBS) -n 1 \
 		clang-tidy -p "$(BUILD)" --quiet --extra-arg=-fno-caret-diagnostics
+	mypy --strict --cache-dir=/dev/null scripts/abi
+	mypy --strict --cache-dir=/dev/null scripts/amalgamate
 
 clean:
 	rm -rf "$(BUILD)"

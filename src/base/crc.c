@@ -58,7 +58,8 @@ uint32_t atc_crc32(uint32_t crc, const void *bytes, size_t size) {
             rest ^= remainders[STRIDE - 1 - i][at[i]];
         }
         crc ^= (uint32_t)at[0] << 24U | (uint32_t)at[1] << 16U | (uint32_t)at[2] << 8U | at[3];
-        crc = rest ^ remainders[STRIDE - 1][crc >> 24U] ^ remainders[STRIDE - 2][(crc >> 16U) & 0xFFU] ^
+        crc = rest ^ remainders[STRIDE - 1][crc >> 24U] ^
+              remainders[STRIDE - 2][(crc >> 16U) & 0xFFU] ^
               remainders[STRIDE - 3][(crc >> 8U) & 0xFFU] ^ remainders[STRIDE - 4][crc & 0xFFU];
     }
     for (; size > 0; size--, at++) {

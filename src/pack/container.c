@@ -168,5 +168,6 @@ atc_status atc_pack_load(atc_pack *pack, const char *tag, const char *what, atc_
     } else if (strcmp(tag, ATC_PACK_PROJECT) == 0 && atc_pack_find(pack, ATC_PACK_MUSIC, &chunk)) {
         remedy = "it holds stems and no arrangement, so open it as music";
     }
-    return ATC_FAIL(pack->reporter, ATC_INVALID_DATA, "missing-chunk", remedy, "the pack lacks %s", what);
+    return ATC_FAIL(pack->reporter, ATC_INVALID_DATA, "missing-chunk", remedy, "the pack lacks %s",
+                    what);
 }

@@ -30,7 +30,8 @@ static size_t read_file(const char *path, char *bytes, size_t capacity) {
 }
 
 // Continues FNV-1a over each sample's 32 bits.
-static uint64_t hash_render(uint64_t hash, void (*render)(void *, float *, size_t), void *source, size_t left, size_t block) {
+static uint64_t hash_render(uint64_t hash, void (*render)(void *, float *, size_t), void *source,
+                            size_t left, size_t block) {
     while (left > 0) {
         static float out[2 * MAX_BLOCK];
         const size_t frames = left < block ? left : block;
@@ -99,7 +100,8 @@ static void render_player(void *player, float *out, size_t frames) {
 static void play_pack(atc_cpu cpu, size_t block) {
     atc_player *player = open_player("music.mpack", cpu, ATC_STREAMING_OFFLINE);
     queue_script(player);
-    expect_pinned("pinned.hash", hash_render(FIRST_HASH, render_player, player, FRAMES, block), cpu);
+    expect_pinned("pinned.hash", hash_render(FIRST_HASH, render_player, player, FRAMES, block),
+                  cpu);
     atc_player_destroy(player);
 }
 
@@ -167,7 +169,7 @@ int main(int argc, char **argv) {
         if (atc_cpu_supported(cpu)) {
             play_pack(cpu, blocks[cpu]);
 #ifdef ATTACCA_ARRANGEMENT_H
- play_arrangement(cpu, blocks[cpu]);
+            play_arrangement(cpu, blocks[cpu]);
 #endif
             paths++;
         }
