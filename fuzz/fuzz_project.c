@@ -2,9 +2,9 @@
 // that reads back as itself.
 #include "fuzz.h"
 
+#include "../tests/pack/reseal.h"
 #include "attacca/arrangement.h"
 #include "base/util.h"
-#include "pack/reseal.h"
 
 #include <math.h>
 
