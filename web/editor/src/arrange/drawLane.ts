@@ -12,6 +12,7 @@ import type { Size } from "../ui/Surface";
 import { view } from "./view";
 
 export const BLOCK_BOTTOM = 25;
+const SIGN_WIDTH = 12;
 
 /** `index` is -1 for a section that is being drawn. */
 export const draggedSection = new Preview<{
@@ -37,13 +38,16 @@ function drawSection(pen: Pen, section: Section, box: Box, fits: boolean): void 
   block(pen, box, ground, current ? ink.bright : blend(color, ink.panel, selected ? 1 : 0.55));
   const name = `${section === startSection.value ? "▸ " : ""}${nameOf(section)}`;
   const [x, y, right] = [Math.max(0, box.x) + 6, box.y + box.height / 2 + 1, box.x + box.width - 4];
-  pen.font = BOLD_FONT;
-  write(pen, name, ink.bright, x, y, right - x);
-  const after = x + pen.measureText(name).width + 7;
-  pen.font = FONT;
   const ending = endingText(section);
+  pen.font = BOLD_FONT;
+  const nameWidth = pen.measureText(name).width;
+  // The sign of its kind stays where the name has no room.
+  const room = Math.min(nameWidth, right - x - SIGN_WIDTH - 2);
+  write(pen, name, ink.bright, x, y, room);
+  const after = room < 2 * SIGN_WIDTH && room < nameWidth ? x : x + room + 4;
+  pen.font = FONT;
   const fitting = pen.measureText(ending).width < right - after ? ending : ending.charAt(0);
-  write(pen, fitting, blend(color, ink.bright, 0.5), after, y, right - after);
+  write(pen, fitting, blend(color, ink.bright, 0.5), after, y, right + 4 - after);
 }
 
 function drawMarker(pen: Pen, marker: Marker, tick: number, room: number): void {
@@ -55,8 +59,9 @@ function drawMarker(pen: Pen, marker: Marker, tick: number, room: number): void 
   pen.lineTo(x + 9, BLOCK_BOTTOM + 7.5);
   pen.lineTo(x, BLOCK_BOTTOM + 12);
   pen.fill();
-  const text = [marker.name, marker.exit && "(exit)"].filter(Boolean).join(" ");
-  write(pen, text, color, x + 12, BLOCK_BOTTOM + 11, room - 14);
+  const name = marker.name ?? "";
+  const said = marker.exit && pen.measureText(`${name} (exit)`).width < room - 14;
+  write(pen, said ? `${name} (exit)` : name, color, x + 12, BLOCK_BOTTOM + 11, room - 14);
 }
 
 function drawPending(pen: Pen, size: Size): void {

@@ -5,7 +5,7 @@ import { addRule, hearRule, openRule } from "../adaptive/ruleActions";
 import { audition, hearEnd, sectionMenu } from "../adaptive/sectionActions";
 import { sectionColor, startSection } from "../model/adaptive";
 import { selectedRule, selectSection } from "../model/selection";
-import { endingText } from "../model/sentences";
+import { flowText } from "../model/sentences";
 import { currentSection, pendingSection, ruleStates } from "../server/state";
 import { Button } from "../ui/Button";
 import { followDrag } from "../ui/drag";
@@ -61,7 +61,7 @@ function NodeBody({ node: { section, title } }: { node: GraphNode }): JSX.Elemen
     <>
       <span class="grow">
         <strong class="clip">{title}</strong>
-        <small class="clip">{`${section === startSection.value ? "start · " : ""}${endingText(section)}`}</small>
+        <small class="clip">{flowText(section)}</small>
       </span>
       <Button icon={Ear} label={`Hear the end of ${title}`} onClick={() => hearEnd(section)} />
       <Button icon={Play} label={`Go to ${title}`} onClick={() => audition(section)} />

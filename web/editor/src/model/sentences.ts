@@ -1,7 +1,7 @@
 // Rules and sections in words.
 import type { Now, Quantum } from "../protocol";
 import { labelsOf, loopsForever, parameterNamed, sectionName } from "./adaptive";
-import { sourcesOf, successors } from "./adaptive";
+import { sourcesOf, startSection, successors } from "./adaptive";
 import { barAt } from "./meter";
 import type { Comparison, Operator, Rule, Section } from "./types";
 import { count, short } from "./words";
@@ -74,6 +74,13 @@ export function endingText(section: Section): string {
   if (loopsForever(section)) return "⟲";
   const next = successors(section).map(sectionName).join(" / ");
   return `${section.loopCount ? `×${section.loopCount} ` : ""}${next ? `→ ${next}` : "■"}`;
+}
+
+/** The same in words, after "start" if the music starts with it. */
+export function flowText(section: Section): string {
+  const sign = endingText(section);
+  const words: Record<string, string> = { "✦": "stinger", "⇢": "transition", "⟲": "loops", "■": "ends" };
+  return `${section === startSection.value ? "start · " : ""}${words[sign] ?? sign.replace("→", "then")}`;
 }
 
 export function pendingText(pending: NonNullable<Now["pending"]>): string {

@@ -2,7 +2,6 @@
 import { computed, useComputed } from "@preact/signals";
 import { Check, Pin } from "lucide-preact";
 import type { JSX } from "preact";
-import { useCallback } from "preact/hooks";
 import { Position } from "../adaptive/NowGroup";
 import { ProblemList } from "../adaptive/Problems";
 import { blend, paletteColor } from "../model/colors";
@@ -14,7 +13,6 @@ import { change, command, enqueue } from "../server/queue";
 import { content, currentSection, now, pendingSection, problems, sounding } from "../server/state";
 import { Button } from "../ui/Button";
 import { NumberField } from "../ui/fields";
-import { Meter } from "../ui/Meter";
 import { fill, ink, type Pen } from "../ui/paint";
 import { Slider } from "../ui/Slider";
 import { Surface, type Size } from "../ui/Surface";
@@ -68,10 +66,9 @@ function Membership({ layer, index }: { layer: string; index: number }): JSX.Ele
 
 function LayerRow({ layer, index }: { layer: ProjectLayer; index: number }): JSX.Element {
   const { name } = layer;
-  const live = useCallback(() => now.value?.layers.find(({ id }) => id === name), [name]);
-  const peak = useCallback(() => live()?.peak ?? 0, [live]);
-  const on = useComputed(() => live()?.on).value ?? false;
-  const gain = useComputed(() => live()?.gain).value ?? layer.gain ?? 1;
+  const live = useComputed(() => now.value?.layers.find(({ id }) => id === name));
+  const on = useComputed(() => live.value?.on).value ?? false;
+  const gain = useComputed(() => live.value?.gain).value ?? layer.gain ?? 1;
   const color = paletteColor(index);
   return (
     <tr aria-label={name} style={{ "--color": color }}>
@@ -102,7 +99,6 @@ function LayerRow({ layer, index }: { layer: ProjectLayer; index: number }): JSX
           />
           <output>{Math.round(gain * 100)}%</output>
         </div>
-        <Meter level={peak} />
       </td>
       <td class="loop">
         <div class="canvas-area">

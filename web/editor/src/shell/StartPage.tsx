@@ -31,7 +31,7 @@ export function StartPage(): JSX.Element {
       <section>
         <h2>Start</h2>
         {WAYS_IN.map(({ Icon, title, text, run }) => (
-          <button class="card" aria-label={title} onClick={() => void run()}>
+          <button class="card" aria-label={title} onClick={run}>
             <Icon />
             <span>
               <strong>{title}</strong>

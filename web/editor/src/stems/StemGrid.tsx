@@ -9,12 +9,11 @@ import {
   layers,
   nameOf,
   sectionColor,
-  sections,
-  startSection,
+  sections
 } from "../model/adaptive";
 import { fileName } from "../model/paths";
 import { selectedSection, selectedStem, selectSection } from "../model/selection";
-import { endingText } from "../model/sentences";
+import { flowText } from "../model/sentences";
 import type { Layer, Section } from "../model/types";
 import { count } from "../model/words";
 import { currentSection, pendingSection } from "../server/state";
@@ -37,9 +36,8 @@ function SectionHead({ section }: { section: Section }): JSX.Element {
   const timing = timingOf(section);
   const name = nameOf(section);
   const facts = [
-    section === startSection.value && "start",
     timing && count(Number((timing.length / timing.beat / timing.beatsInBar).toFixed(2)), "bar"),
-    endingText(section),
+    flowText(section),
   ];
   return (
     <div

@@ -60,7 +60,9 @@ export function marquee(pen: Pen, box: Box): void {
   block(pen, box, `${ink.accent}18`, ink.accent);
 }
 
-/** Text with its middle at `y`, cut off at `width`. */
+const ELLIPSIS_WIDTH = 10;
+
+/** Text with its middle at `y`, shortened to `width`. */
 export function write(
   pen: Pen,
   text: string,
@@ -69,18 +71,11 @@ export function write(
   y: number,
   width = Infinity,
 ): void {
-  if (width < 8) return;
   pen.fillStyle = color;
-  if (width === Infinity || pen.measureText(text).width <= width) {
-    pen.fillText(text, x, y);
-    return;
-  }
-  pen.save();
-  pen.beginPath();
-  pen.rect(x, y - 8, width, 16);
-  pen.clip();
-  pen.fillText(text, x, y);
-  pen.restore();
+  const needed = width === Infinity ? 0 : pen.measureText(text).width;
+  if (needed <= width) return pen.fillText(text, x, y);
+  const kept = Math.floor((text.length * (width - ELLIPSIS_WIDTH)) / needed);
+  if (kept >= 2) pen.fillText(`${text.slice(0, kept).trimEnd()}…`, x, y, width);
 }
 
 /** A label on its own ground, kept between 0 and `right`. */
