@@ -37,8 +37,9 @@ test:
 bench:
 	@$(SETUP) bench
 	@$(configure)
-	@$(compile) attacca_benchmarks
+	@$(compile) attacca_benchmarks attacca
 	@for source in $(wildcard bench/bench_*.c); do "$(BUILD)/$${source%.c}" || exit; done
+	@ATTACCA_BUILD="$(abspath $(BUILD))" node web/editor/tests/bench.js
 
 install: all
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
@@ -71,12 +72,14 @@ platforms: all
 format:
 	@$(SETUP) lint
 	$(c_files) | xargs clang-format -i
+	npm --prefix web run --silent format
 
 # The largest files go first, so that no core waits at the end.
 lint:
 	@$(SETUP) lint test bench
 	@$(configure)
 	$(c_files) | xargs clang-format --dry-run --Werror
+	npm --prefix web run --silent lint
 	$(c_files) | grep '\.c$$' | xargs ls -S | xargs -P $(JOBS) -n 1 \
 		clang-tidy -p "$(BUILD)" --quiet --extra-arg=-fno-caret-diagnostics
 	mypy --strict --cache-dir=/dev/null scripts/abi

@@ -45,3 +45,14 @@ target_include_directories(sampler_fluidsynth SYSTEM PRIVATE ${ATTACCA_FLUIDSYNT
 target_link_libraries(sampler_fluidsynth PRIVATE ${ATTACCA_FLUIDSYNTH_LINK_LIBRARIES})
 
 add_subdirectory(plugin/fixtures)
+
+# The editor's page in Chromium. Under sanitizers, tests/editor drives the server instead.
+if(ATTACCA_EDITOR_PAGE AND NOT ATTACCA_SANITIZE)
+  file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/web/editor/tests/*.test.js)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    add_test(NAME page_${name} COMMAND ${ATTACCA_NODE} ${script})
+    set_tests_properties(page_${name} PROPERTIES
+      TIMEOUT 400 COST 30 ENVIRONMENT ATTACCA_BUILD=${PROJECT_BINARY_DIR})
+  endforeach()
+endif()

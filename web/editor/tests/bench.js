@@ -16,7 +16,11 @@ function largeSong() {
     id: `t${track}`,
     name: `Track ${track + 1}`,
     instrument: { builtin: "fm", preset: "keys" },
-    clips: Array.from({ length: CLIPS }, (_, clip) => ({ start: clip * CLIP_BARS * BAR, length: CLIP_BARS * BAR, notes: [] })),
+    clips: Array.from({ length: CLIPS }, (_, clip) => ({
+      start: clip * CLIP_BARS * BAR,
+      length: CLIP_BARS * BAR,
+      notes: [],
+    })),
   }));
   for (let index = 0; index < NOTES; index++) {
     const { notes } = tracks[index % TRACKS].clips[Math.floor(index / TRACKS) % CLIPS];
@@ -67,7 +71,9 @@ async function measureDrag(name, from, x, y) {
   const at = { ...from };
   await mouse.move(at.x, at.y);
   await mouse.down();
-  await measure(name, (frame) => mouse.move((at.x += x * swing(frame)), (at.y += y * swing(frame))));
+  await measure(name, (frame) =>
+    mouse.move((at.x += x * swing(frame)), (at.y += y * swing(frame))),
+  );
   await mouse.move(from.x + 20 * x, from.y + 20 * y);
   await mouse.up();
   await editor.settle();
@@ -90,7 +96,9 @@ async function measureEdit() {
   Object.assign(bytes, { sent: 0, received: 0 });
   await editor.press("ArrowRight");
   const { size } = statSync(editor.path("large.msong"));
-  log(`Moving a note sends ${bytes.sent} bytes and receives ${bytes.received}; the song is ${size}.\n`);
+  log(
+    `Moving a note sends ${bytes.sent} bytes and receives ${bytes.received}; the song is ${size}.\n`,
+  );
 }
 
 try {

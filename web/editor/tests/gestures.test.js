@@ -8,14 +8,24 @@ import { arrangement, pianoRoll } from "./support/places.js";
 import { until } from "./support/programs.js";
 
 const BEAT = 960;
-const note = (pitch, start, length = 1, velocity = 100) => ({ pitch, start: start * BEAT, length: length * BEAT, velocity });
+const note = (pitch, start, length = 1, velocity = 100) => ({
+  pitch,
+  start: start * BEAT,
+  length: length * BEAT,
+  velocity,
+});
 const organ = { builtin: "fm", preset: "organ" };
 const loud = { all: [{ parameter: "heat", op: ">", value: 1 }] };
 const SONG = {
   tempo: 120,
   meterMap: [{ bar: 9, timeSignature: [3, 4] }],
   tracks: [
-    { id: "a", name: "One", instrument: organ, clips: [{ start: 0, length: 8 * BEAT, notes: [note(60, 0), note(64, 2.125)] }] },
+    {
+      id: "a",
+      name: "One",
+      instrument: organ,
+      clips: [{ start: 0, length: 8 * BEAT, notes: [note(60, 0), note(64, 2.125)] }],
+    },
     { id: "b", name: "Two", instrument: organ, clips: [] },
     { id: "c", name: "Tape", kind: "audio", clips: [] },
   ],
@@ -27,7 +37,10 @@ const SONG = {
       { id: "b", name: "B", start: 16 * BEAT, end: 24 * BEAT, loop: true },
     ],
     markers: [{ id: "m", name: "M", tick: 20 * BEAT }],
-    transitions: [{ to: "b", when: loud, quantize: "sectionEnd" }, { from: "a", to: "b", when: loud }],
+    transitions: [
+      { to: "b", when: loud, quantize: "sectionEnd" },
+      { from: "a", to: "b", when: loud },
+    ],
   },
 };
 
@@ -43,7 +56,9 @@ before(async () => {
 
 // So this also shows that everything can be undone.
 afterEach(async () => {
-  await editor.press("Escape", ...Array(25).fill("Control+z"));
+  await editor.press("Escape");
+  while ((await editor.state()).document.undo)
+    await editor.press("Control+z", "Control+z", "Control+z");
   assert.deepEqual(await editor.content(), SONG);
 });
 
@@ -71,20 +86,41 @@ test("clips move, resize, copy and split on the grid", async () => {
   assert.deepEqual(await clips(), [[], [[8, 12]], []]);
   await editor.drag(at.clip(1, 12), at.clip(0, 4), { holding: "Alt" });
   await editor.menuAt(at.clip(0, 4.3), "Split Here");
-  assert.deepEqual(await clips(), [[[0, 4], [4, 8]], [[8, 12]], []]);
+  assert.deepEqual(await clips(), [
+    [
+      [0, 4],
+      [4, 8],
+    ],
+    [[8, 12]],
+    [],
+  ]);
 
   await editor.drag(at.clip(1, 12), at.clip(1, 30), { before: () => editor.press("Escape") });
   await editor.drag(at.clip(1, 10), at.clip(2, 36.8));
-  assert.deepEqual((await clips()).slice(1), [[[35, 12]], []], "bars of 3/4; not on an audio track");
+  assert.deepEqual(
+    (await clips()).slice(1),
+    [[[35, 12]], []],
+    "bars of 3/4; not on an audio track",
+  );
   await editor.drag(at.clip(1, 14), at.clip(0, 2));
   await editor.press("Control+c", "Control+d");
-  assert.deepEqual((await clips())[0], [[0, 4], [4, 8], [16, 8], [12, 4]]);
+  assert.deepEqual((await clips())[0], [
+    [0, 4],
+    [4, 8],
+    [16, 8],
+    [12, 4],
+  ]);
   await editor.press("Delete");
   await editor.clickAt(at.ruler(28.2));
   await until("the playhead", async () => (await editor.now()).tick === 28 * BEAT);
   await editor.page.locator(".display", { hasText: "8.1" }).waitFor();
   await editor.press("Control+v");
-  assert.deepEqual((await clips())[0], [[0, 4], [4, 8], [32, 8], [28, 4]]);
+  assert.deepEqual((await clips())[0], [
+    [0, 4],
+    [4, 8],
+    [32, 8],
+    [28, 4],
+  ]);
   await editor.press("Home");
 });
 
@@ -97,7 +133,10 @@ test("an audio clip is as long as its file, and shows its waveform", async () =>
     { name: "tape.wav", file: "tape.wav", start: 4 * BEAT, length: 4 * BEAT, gainDb: -3 },
   ]);
   const { x, y } = at.clip(2, 6);
-  await until("the waveform", async () => (await editor.colorAt("Clips", { x, y: y + 8 })) === "#e5837a");
+  await until(
+    "the waveform",
+    async () => (await editor.colorAt("Clips", { x, y: y + 8 })) === "#e5837a",
+  );
 });
 
 test("sections and markers", async () => {
@@ -114,9 +153,19 @@ test("sections and markers", async () => {
   const { sections, markers, start } = await adaptive();
   assert.deepEqual(
     sections.map((each) => [...beats(each.start, each.end), each.then ?? each.loop ?? each.kind]),
-    [[0, 12, "b"], [12, 20, true], [32, 38, "stinger"]],
+    [
+      [0, 12, "b"],
+      [12, 20, true],
+      [32, 38, "stinger"],
+    ],
   );
-  assert.deepEqual(markers.map(({ tick, exit }) => [tick / BEAT, exit]), [[18, true], [3, undefined]]);
+  assert.deepEqual(
+    markers.map(({ tick, exit }) => [tick / BEAT, exit]),
+    [
+      [18, true],
+      [3, undefined],
+    ],
+  );
   assert.equal(start, "b");
 
   await editor.drag(at.section(16), at.section(8));
@@ -131,7 +180,11 @@ test("the loop region, and zoom about the pointer", async () => {
   await editor.drag(at.loop(20.3), at.loop(27.8));
   await editor.drag(at.loop(20), at.loop(15.9));
   await editor.press("l");
-  assert.deepEqual((await editor.content()).loop, { enabled: false, start: 16 * BEAT, end: 28 * BEAT });
+  assert.deepEqual((await editor.content()).loop, {
+    enabled: false,
+    start: 16 * BEAT,
+    end: 28 * BEAT,
+  });
 
   const { x, y } = at.clip(1, 20);
   await editor.page.mouse.move(x, y);
@@ -170,7 +223,9 @@ test("a key sounds its pitch while it is held", async () => {
   await editor.page.mouse.down();
   await editor.hearsPitch(62);
   await editor.page.mouse.up();
-  await until("silence", async () => (await editor.listen(0.1)).every((sample) => Math.abs(sample) < 1e-4));
+  await until("silence", async () =>
+    (await editor.listen(0.1)).every((sample) => Math.abs(sample) < 1e-4),
+  );
 });
 
 test("the mixer: a drag is one step, and inserts have their tables' controls", async () => {
@@ -186,30 +241,43 @@ test("the mixer: a drag is one step, and inserts have their tables' controls", a
   await editor.click("Add insert", strip);
   await editor.menu("Filter");
   await editor.type("Cutoff value", "440");
-  await editor.select("Type", "Notch");
+  await editor.select("Type", "notch");
   await editor.slide("Mix", 0);
   await editor.click("Active");
-  await editor.drag(await spot(editor.find("button", "Filter", strip)), await spot(editor.find("button", "Delay", strip)));
+  await editor.drag(
+    await spot(editor.find("button", "Filter", strip)),
+    await spot(editor.find("button", "Delay", strip)),
+  );
   const { volumeDb, pan, solo, inserts } = (await editor.content()).tracks[1];
   assert.ok(volumeDb > 1 && volumeDb < 4, `${volumeDb}`);
   assert.deepEqual([pan, solo, inserts[1].builtin], [-1, true, "delay"]);
-  assert.deepEqual(inserts[0], { builtin: "filter", params: { cutoff: 440, type: 3, mix: 0 }, bypass: true });
+  assert.deepEqual(inserts[0], {
+    builtin: "filter",
+    params: { cutoff: 440, type: 3, mix: 0 },
+    bypass: true,
+  });
 });
 
 test("rules say why they wait, show what is pending, and are dragged into order", async () => {
   const rules = editor.page.locator(".rule");
-  await editor.press("Shift+Space", "k");
+  const position = editor.find("status", "Position");
+  await editor.type("Tempo", "1");
+  await editor.press("Shift+Space");
   await editor.shows("heat is 0", rules.first());
   await editor.click("Raise heat");
   await editor.shows(/^1$/, editor.find("listitem", "heat"));
   await editor.click("Raise heat");
+  await editor.shows(/→ B · bar 3 · \d+\.\d s/, position);
+  const boundary = (await arrangement(editor)).section(8);
+  const dashes = [0, 1, 2, 3].map((down) => ({ x: boundary.x + 0.5, y: boundary.y + 12 + down }));
+  const colors = () => Promise.all(dashes.map((point) => editor.colorAt("Sections lane", point)));
+  await until("the arrow", async () => (await colors()).includes("#f0b35b"));
   await editor.press("k");
-  await editor.shows(/→ B · bar 3 · \d\.\d s/, editor.find("status", "Position"));
-  await editor.press("k");
+  await editor.shows("paused", position);
   const states = () => rules.evaluateAll((rows) => rows.map((row) => row.dataset.state).join());
   await until("a shadowed rule", async () => (await states()) === "firing,shadowed");
 
+  await editor.settle();
   await editor.drag(await spot(rules.nth(1), 0.03), await spot(rules.first(), 0.03, 0.2));
   assert.deepEqual((await adaptive()).transitions, [...SONG.adaptive.transitions].reverse());
-  await editor.press("k", "Space");
 });

@@ -28,7 +28,10 @@ function sounding(sound, from, to) {
 }
 
 function hears(...pitches) {
-  return until(`the pitches ${pitches}`, async () => `${sounding(await editor.listen(0.3))}` === `${pitches}`);
+  return until(
+    `the pitches ${pitches}`,
+    async () => `${sounding(await editor.listen(0.3))}` === `${pitches}`,
+  );
 }
 
 async function writeBar(track, bar, pitch) {
@@ -53,14 +56,20 @@ test("start a song and mark its sections", async () => {
   assert.equal(start, "calm");
   assert.deepEqual(
     sections.map(({ id, start, end, loop }) => [id, start, end, loop]),
-    [["calm", 0, BAR, true], ["combat", BAR, 2 * BAR, true]],
+    [
+      ["calm", 0, BAR, true],
+      ["combat", BAR, 2 * BAR, true],
+    ],
   );
 });
 
 test("write notes on two tracks, and hear the timeline", async () => {
   await editor.press("f", "d");
   for (const name of ["Organ", "Flute"]) {
-    await editor.click("Add as a new track", editor.find("listitem", name, editor.page.locator(".side")));
+    await editor.click(
+      "Add as a new track",
+      editor.find("listitem", name, editor.page.locator(".side")),
+    );
   }
   await writeBar(0, 0, CALM);
   await writeBar(0, 1, COMBAT);
@@ -88,18 +97,39 @@ test("put a track in a layer, and draw its curve", async () => {
   await editor.drag(at(0, -80), at(0.3, -75), { holding: "Shift" });
   await editor.menuAt(at(0.8, -40), "Smooth");
   assert.deepEqual((await editor.content()).adaptive.curves, [
-    { layer: "lead", target: "volume", parameter: "intensity", points: [[0.3, -80], [0.6, 0], [1, 0]], shape: "smooth" },
+    {
+      layer: "lead",
+      target: "volume",
+      parameter: "intensity",
+      points: [
+        [0.3, -80],
+        [0.6, 0],
+        [1, 0],
+      ],
+      shape: "smooth",
+    },
   ]);
 });
 
 test("undo takes back one gesture at a time", async () => {
   const points = async () => (await editor.content()).adaptive.curves[0].points;
   await editor.press("Control+z", "Control+z");
-  assert.deepEqual(await points(), [[0, -80], [0.6, 0], [1, 0]]);
+  assert.deepEqual(await points(), [
+    [0, -80],
+    [0.6, 0],
+    [1, 0],
+  ]);
   await editor.press("Control+z", "Control+z");
-  assert.deepEqual(await points(), [[0, -80], [1, 0]]);
+  assert.deepEqual(await points(), [
+    [0, -80],
+    [1, 0],
+  ]);
   await editor.press(...Array(4).fill("Control+Shift+z"));
-  assert.deepEqual(await points(), [[0.3, -80], [0.6, 0], [1, 0]]);
+  assert.deepEqual(await points(), [
+    [0.3, -80],
+    [0.6, 0],
+    [1, 0],
+  ]);
 });
 
 test("add a parameter, and a rule each way", async () => {
@@ -142,8 +172,14 @@ test("save and bake: the files play what was written", async () => {
   const song = await editor.save();
   const note = (pitch) => [{ pitch, start: 0, length: BAR, velocity: 100 }];
   assert.deepEqual(
-    song.tracks.map(({ layer, clips }) => [layer, ...clips.map(({ start, notes }) => [start, notes])]),
-    [[undefined, [0, note(CALM)], [BAR, note(COMBAT)]], ["lead", [0, note(LEAD)], [BAR, note(LEAD)]]],
+    song.tracks.map(({ layer, clips }) => [
+      layer,
+      ...clips.map(({ start, notes }) => [start, notes]),
+    ]),
+    [
+      [undefined, [0, note(CALM)], [BAR, note(COMBAT)]],
+      ["lead", [0, note(LEAD)], [BAR, note(LEAD)]],
+    ],
   );
   const when = (value) => ({ all: [{ parameter: "area", op: "==", value }] });
   assert.deepEqual(song.adaptive.transitions, [
@@ -178,10 +214,20 @@ test("steer the running game, and keep its values", async () => {
   game = startGame(editor.path("Theme.mmusic"), (await editor.state()).linkPort);
   await editor.shows("1 player linked");
   await editor.select("Target", "game_loop");
-  for (const [label, id] of [["Calm", "calm"], ["Combat", "combat"], ["Calm", "calm"], ["Combat", "combat"]]) {
+  for (const [label, id] of [
+    ["Calm", "calm"],
+    ["Combat", "combat"],
+    ["Calm", "calm"],
+    ["Combat", "combat"],
+  ]) {
     await editor.select("area", label);
     await editor.shows(new RegExp(`^${label}$`), position());
-    await until(`the game to play ${id}`, () => game.output.match(/now playing \w+/g)?.at(-1).endsWith(id));
+    await until(`the game to play ${id}`, () =>
+      game.output
+        .match(/now playing \w+/g)
+        ?.at(-1)
+        .endsWith(id),
+    );
   }
   await editor.find("slider", "intensity").press("Home");
   await until("the game's intensity", async () => (await editor.now()).parameters[0].target === 0);

@@ -8,7 +8,13 @@ import { volumeCurve } from "./support/places.js";
 import { startGame, until } from "./support/programs.js";
 
 // At 240 BPM a bar is a second. Combat's files begin with a beat of silence, and run a bar long.
-const TONES = { Explore_Pad: 300, Explore_Drums: 500, Combat_Pad: 700, Combat_Drums: 1100, Stinger_Win: 1300 };
+const TONES = {
+  Explore_Pad: 300,
+  Explore_Drums: 500,
+  Combat_Pad: 700,
+  Combat_Drums: 1100,
+  Stinger_Win: 1300,
+};
 
 let browser, editor, game;
 
@@ -124,14 +130,20 @@ test("audition against the click, with a stinger and a seam", async () => {
   await editor.press("t");
   await until("the stinger", async () => level(await editor.heard(from), TONES.Stinger_Win) > 0.01);
 
-  for (const layer of await editor.find("button", "Mute layer", editor.find("region", "Layers")).all()) {
+  for (const layer of await editor
+    .find("button", "Mute layer", editor.find("region", "Layers"))
+    .all()) {
     await layer.click();
   }
-  await until("silence", async () => (await editor.listen(0.3)).every((sample) => Math.abs(sample) < 1e-4));
+  await until("silence", async () =>
+    (await editor.listen(0.3)).every((sample) => Math.abs(sample) < 1e-4),
+  );
   await editor.press("c");
   await until("the click", async () => (await editor.listen(0.3)).some((sample) => sample > 0.05));
   await editor.press("c", "Space");
-  for (const layer of await editor.find("button", "Mute layer", editor.find("region", "Layers")).all()) {
+  for (const layer of await editor
+    .find("button", "Mute layer", editor.find("region", "Layers"))
+    .all()) {
     await layer.click();
   }
 
@@ -142,9 +154,16 @@ test("audition against the click, with a stinger and a seam", async () => {
 
 test("save, check and pack: the files play what was wired", async () => {
   const manifest = await editor.save();
-  assert.deepEqual(manifest.curves[0].points, [[0, -80], [0.4, 0]]);
+  assert.deepEqual(manifest.curves[0].points, [
+    [0, -80],
+    [0.4, 0],
+  ]);
   assert.deepEqual(manifest.transitions, [
-    { from: ["explore"], to: "combat", when: { all: [{ parameter: "intensity", op: ">=", value: 0.8 }] } },
+    {
+      from: ["explore"],
+      to: "combat",
+      when: { all: [{ parameter: "intensity", op: ">=", value: 0.8 }] },
+    },
   ]);
   await editor.click("Check");
   await editor.click("Close", editor.find("dialog", "Check"));

@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { find, nameOf, playable, sectionColor, sections } from "../model/adaptive";
-import { endingText  } from "../model/sentences";
+import { endingText } from "../model/sentences";
 import type { Section } from "../model/types";
 import { freeName } from "../model/words";
 import type { Fields, Pointer } from "../protocol";
@@ -17,7 +17,7 @@ import { namedOptions, NumberRow, NumberSetting, QuantumRow, type Editable } fro
 function Flow(props: Editable<Section>): JSX.Element {
   const { item, set } = props;
   const written = typeof item.then === "string" ? item.then : null;
-  const choice = item.then && !written ? endingText ({ ...item, loop: false }) : null;
+  const choice = item.then && !written ? endingText({ ...item, loop: false }) : null;
   return (
     <>
       <Row label="At its end">

@@ -79,7 +79,12 @@ export function endingText(section: Section): string {
 /** The same in words, after "start" if the music starts with it. */
 export function flowText(section: Section): string {
   const sign = endingText(section);
-  const words: Record<string, string> = { "✦": "stinger", "⇢": "transition", "⟲": "loops", "■": "ends" };
+  const words: Record<string, string> = {
+    "✦": "stinger",
+    "⇢": "transition",
+    "⟲": "loops",
+    "■": "ends",
+  };
   return `${section === startSection.value ? "start · " : ""}${words[sign] ?? sign.replace("→", "then")}`;
 }
 

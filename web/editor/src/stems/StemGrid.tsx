@@ -3,14 +3,7 @@ import { Ellipsis, Play, Plus, Zap } from "lucide-preact";
 import { Fragment, type JSX } from "preact";
 import { LayerSwitch } from "../adaptive/Layers";
 import { addSection, audition, renameSection, sectionMenu } from "../adaptive/sectionActions";
-import {
-  find,
-  layerColor,
-  layers,
-  nameOf,
-  sectionColor,
-  sections
-} from "../model/adaptive";
+import { find, layerColor, layers, nameOf, sectionColor, sections } from "../model/adaptive";
 import { fileName } from "../model/paths";
 import { selectedSection, selectedStem, selectSection } from "../model/selection";
 import { flowText } from "../model/sentences";

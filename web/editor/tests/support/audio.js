@@ -15,7 +15,9 @@ export function writeTone(path, { hertz, seconds, silence = 0 }) {
   const file = Buffer.alloc(44 + 2 * frames);
   file.write("RIFF....WAVEfmt ....................data");
   file.writeUInt32LE(file.length - 8, 4);
-  [16, 0x10001, RATE, 2 * RATE, 0x100002].forEach((word, at) => file.writeUInt32LE(word, 16 + 4 * at));
+  [16, 0x10001, RATE, 2 * RATE, 0x100002].forEach((word, at) =>
+    file.writeUInt32LE(word, 16 + 4 * at),
+  );
   file.writeUInt32LE(2 * frames, 40);
   for (let frame = silence * RATE; frame < frames; frame++) {
     const sample = 0.25 * Math.sin((2 * Math.PI * hertz * frame) / RATE);
@@ -31,7 +33,14 @@ export function floatsOf(bytes) {
 /** Interleaved stereo from `attacca render`. `script` is its lines. */
 export function render(file, seconds, script = [], ...options) {
   writeFileSync(`${file}.script`, script.join("\n"));
-  const words = ["--seconds", String(seconds), "--rate", String(RATE), "--script", `${file}.script`];
+  const words = [
+    "--seconds",
+    String(seconds),
+    "--rate",
+    String(RATE),
+    "--script",
+    `${file}.script`,
+  ];
   return floatsOf(attacca("render", file, "-o", "-", ...words, ...options));
 }
 

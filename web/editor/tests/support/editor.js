@@ -49,7 +49,10 @@ export class Editor {
     const page = await this.browser.newPage({ viewport: this.viewport });
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => this.faults.push(error.stack));
-    page.on("console", (line) => /Content Security/.test(line.text()) && this.faults.push(line.text()));
+    page.on(
+      "console",
+      (line) => /Content Security/.test(line.text()) && this.faults.push(line.text()),
+    );
     return page;
   }
 
@@ -94,7 +97,10 @@ export class Editor {
   }
 
   hearsPitch(pitch) {
-    return until(`pitch ${pitch}`, async () => level(await this.listen(0.2), hertzOf(pitch)) > 0.004);
+    return until(
+      `pitch ${pitch}`,
+      async () => level(await this.listen(0.2), hertzOf(pitch)) > 0.004,
+    );
   }
 
   /** What a canvas shows at a point of the page, as #rrggbb. */
@@ -134,7 +140,8 @@ export class Editor {
   }
 
   async menu(...names) {
-    for (const name of names) await this.page.locator(".menu").getByLabel(name, { exact: true }).click();
+    for (const name of names)
+      await this.page.locator(".menu").getByLabel(name, { exact: true }).click();
     await this.settle();
   }
 

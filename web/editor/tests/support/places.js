@@ -6,9 +6,15 @@ async function timeline(editor, pane, canvases) {
   const region = editor.find("region", pane);
   const [across, down] = await region
     .locator("[role=scrollbar]")
-    .evaluateAll((bars) => bars.map((bar) => ({ at: Number(bar.ariaValueNow), zoom: Number(bar.dataset.zoom) })));
+    .evaluateAll((bars) =>
+      bars.map((bar) => ({ at: Number(bar.ariaValueNow), zoom: Number(bar.dataset.zoom) })),
+    );
   const boxes = await Promise.all(canvases.map((name) => editor.find("img", name).boundingBox()));
-  return { boxes, top: down.at, xOf: (beat) => boxes[0].x + beat * across.zoom - across.at };
+  return {
+    boxes,
+    top: down.at,
+    xOf: (beat) => Math.round(boxes[0].x + beat * across.zoom - across.at),
+  };
 }
 
 export async function arrangement(editor) {
