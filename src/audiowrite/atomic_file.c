@@ -3,11 +3,15 @@
 #include "base/memory.h"
 #include "base/report.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -131,6 +135,24 @@ static int create_temporary(atc_atomic_file *file, mode_t mode) {
         file->temporary[0] = '\0';
     }
     return descriptor;
+}
+
+void atc_atomic_file_sweep(const char *path) {
+    static const char prefix[] = ".attacca-";
+    char folder[PATH_MAX];
+    (void)snprintf(folder, sizeof folder, "%s", path);
+    DIR *listing = replace_name(folder, ".") ? opendir(folder) : NULL;
+    if (listing == NULL) {
+        return;
+    }
+    for (const struct dirent *entry = NULL; (entry = readdir(listing)) != NULL;) {
+        const bool ours = fnmatch(".attacca-[1-9]*-*.tmp", entry->d_name, 0) == 0;
+        const long owner = ours ? strtol(entry->d_name + strlen(prefix), NULL, 10) : 0;
+        if (ours && owner <= INT_MAX && kill((pid_t)owner, 0) != 0 && errno == ESRCH) {
+            (void)unlinkat(dirfd(listing), entry->d_name, 0);
+        }
+    }
+    (void)closedir(listing);
 }
 
 static int open_descriptor(atc_atomic_file *file) {

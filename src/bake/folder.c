@@ -1,11 +1,10 @@
 #include "bake/folder.h"
 
+#include "audiowrite/atomic_file.h"
 #include "base/thread.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,17 +19,11 @@ bool atc_bake_delete(const atc_bake_job *job, const char *name) {
     return unlink(path) == 0 || errno == ENOENT;
 }
 
-// Those of a bake that was killed.
 static void sweep_temporaries(const atc_bake_job *job) {
-    DIR *folder = opendir(job->folder);
-    for (const struct dirent *entry = NULL; folder != NULL && (entry = readdir(folder)) != NULL;) {
-        if (fnmatch(".attacca-*-*.tmp", entry->d_name, 0) == 0) {
-            (void)atc_bake_delete(job, entry->d_name);
-        }
-    }
-    if (folder != NULL) {
-        (void)closedir(folder);
-    }
+    char path[PATH_MAX];
+    atc_bake_path(job, "", path);
+    atc_atomic_file_sweep(path);
+    atc_atomic_file_sweep(job->manifest);
 }
 
 // The bake before may have removed the folder as it left.

@@ -24,6 +24,15 @@ static float closing_gain(const atc_live *live, int32_t frame) {
     return left >= fade ? 1 : (float)atc_max64(left, 0) / (float)fade;
 }
 
+// A stinger that began before a reload is still the old director's.
+static float duck_gain(const atc_audio_side *audio, int64_t now) {
+    float gain = atc_ramp_value(&audio->deck->director.levels.duck, now);
+    for (const atc_deck *deck = audio->leaving; deck != NULL; deck = deck->next_leaving) {
+        gain = fminf(gain, atc_ramp_value(&deck->director.levels.duck, now));
+    }
+    return gain;
+}
+
 // Pairs of gain and cutoff.
 static void draw_levels(const atc_live *live, int32_t bus, float *levels, int32_t frames) {
     const atc_director *director = &live->audio->deck->director;
@@ -32,7 +41,7 @@ static void draw_levels(const atc_live *live, int32_t bus, float *levels, int32_
     for (int32_t i = 0; i < frames; i++) {
         const int64_t now = director->now + i;
         float gain = closing_gain(live, i);
-        gain *= bus == ATC_STINGER_BUS ? 1 : atc_ramp_value(&director->levels.duck, now);
+        gain *= bus == ATC_STINGER_BUS ? 1 : duck_gain(live->audio, now);
         if (layer != NULL) {
             gain *=
                 atc_ramp_value(&layer->curves.ramp, now) * atc_ramp_value(&layer->manual.ramp, now);

@@ -291,17 +291,13 @@ static void mix(void *context, float *out, int32_t frames) {
     }
     live->playhead += live->timeline != NULL ? frames : 0;
     atc_band_mix(live->band, live->contexts, frames);
-    float sum[2 * ATC_RACK_FRAMES];
     if (live->adaptive) {
-        atc_live_mix_layers(live, sum, frames);
+        atc_live_mix_layers(live, out, frames);
     } else {
-        atc_band_sum(live->band, sum, frames);
+        atc_band_sum(live->band, out, frames);
     }
     // The master's inserts cannot be baked, so adaptive play does without them.
-    atc_band_master(live->band, live->adaptive ? NULL : &live->contexts[0], sum, frames);
-    for (int32_t i = 0; i < 2 * frames; i++) {
-        out[i] += sum[i];
-    }
+    atc_band_master(live->band, live->adaptive ? NULL : &live->contexts[0], out, frames);
     atc_engine_publish(context);
 }
 

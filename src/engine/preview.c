@@ -39,6 +39,20 @@ static int32_t section_of(const atc_live *live, const atc_director *director, in
                                  director->plan->sections[director->voices.slots[slot].section].id);
 }
 
+// A new director starts on its levels, which would be a click in the middle of a pass.
+static void glide_levels(atc_director *director, const atc_director *before) {
+    for (int32_t i = 0; i < director->plan->layer_count; i++) {
+        const int32_t old = atc_plan_find_layer(before->plan, director->plan->layers[i].id);
+        atc_ramp *gain = &director->levels.layers[i].curves.ramp;
+        const float target = gain->to;
+        *gain = old < 0 ? *gain : before->levels.layers[old].curves.ramp;
+        if (gain->to != target) {
+            atc_ramp_retarget(gain, director->now, target,
+                              atc_ramp_frames(director->plan->sample_rate));
+        }
+    }
+}
+
 // After a reload, the pass that was playing goes on as the new director's, with its notes held.
 static void change_decks(atc_live *live) {
     atc_deck *deck = live->audio->deck;
@@ -48,6 +62,9 @@ static void change_decks(atc_live *live) {
     live->buses_stale = true;
     if (!atc_has_section(director)) {
         return;
+    }
+    if (live->audio->leaving != NULL) {
+        glide_levels(&deck->director, &live->audio->leaving->director);
     }
     const int32_t section = section_of(live, director, director->current.voice);
     for (atc_live_cursor *cursor = live->cursors; cursor < live->cursors + ATC_HAND_CHANNEL;

@@ -46,7 +46,7 @@ typedef struct atc_performer {
     void (*begin)(void *context); // each render, before the commands apply
     // After the decks have settled a frame. Returns how many frames it can then mix in one go.
     int32_t (*step)(void *context);
-    void (*mix)(void *context, float *out, int32_t frames); // adds to `out`
+    void (*mix)(void *context, float *out, int32_t frames); // writes `out`
 } atc_performer;
 
 typedef struct atc_audio_side {

@@ -23,6 +23,21 @@ static int32_t step(atc_player *player, int32_t frames) {
     return until_end(&output->volume, output->mix_frame, steady);
 }
 
+static void mix_decks(atc_audio_side *audio, float *out, int32_t frames) {
+    for (atc_deck *deck = audio->leaving; deck != NULL; deck = deck->next_leaving) {
+        atc_deck_mix(deck, out, frames);
+    }
+    atc_deck_mix(audio->deck, out, frames);
+}
+
+static void perform(atc_audio_side *audio, float *out, int32_t frames) {
+    audio->performer.mix(audio->performer.context, out, frames);
+    for (atc_deck *deck = audio->leaving; deck != NULL; deck = deck->next_leaving) {
+        deck->director.now += frames;
+    }
+    audio->deck->director.now += frames;
+}
+
 static int32_t mix_span(atc_player *player, float *out, int32_t frames) {
     atc_audio_side *audio = &player->audio;
     atc_output *output = &audio->output;
@@ -31,13 +46,11 @@ static int32_t mix_span(atc_player *player, float *out, int32_t frames) {
     atc_player_note_course(player);
     memset(out, 0, (size_t)frames * 2 * sizeof(float));
     if (!frozen) {
-        for (atc_deck *deck = audio->leaving; deck != NULL; deck = deck->next_leaving) {
-            atc_deck_mix(deck, out, frames);
-        }
         if (audio->performer.mix != NULL) {
-            audio->performer.mix(audio->performer.context, out, frames);
+            perform(audio, out, frames);
+        } else {
+            mix_decks(audio, out, frames);
         }
-        atc_deck_mix(audio->deck, out, frames);
         atc_apply_ramps(audio->deck->mixer.kernels, out, frames, output->mix_frame, &output->volume,
                         &output->presence, &audio->curve);
     }
