@@ -351,10 +351,21 @@ atc_strip *atc_band_find_strip(const atc_band *band, const char *track, bool sti
     return NULL;
 }
 
+// A key that a whole bank has no sound for is silent by design.
+static const char *instrument_failure(const atc_note_player *notes) {
+    if (notes->made.failure != NULL) {
+        return notes->made.failure(notes->made.context);
+    }
+    atc_instrument_stats stats = {0};
+    if (atc_rack_lacks_samples(notes->material)) {
+        atc_instrument_get_stats(notes->made.instrument, &stats);
+    }
+    return stats.missing_notes > 0 ? "notes are silent, as its bank lacks samples" : NULL;
+}
+
 static atc_status check_strip(const atc_strip *strip, atc_reporter *reporter) {
-    static const char remedy[] = "try again, or leave the plugin out";
-    const atc_rack_instrument *made = strip->notes == NULL ? NULL : &strip->notes->made;
-    const char *why = made == NULL || made->failure == NULL ? NULL : made->failure(made->context);
+    static const char remedy[] = "put that right, or leave it out";
+    const char *why = strip->notes == NULL ? NULL : instrument_failure(strip->notes);
     if (why != NULL) {
         atc_report_at(reporter, "tracks[%d].instrument", (int)strip->track->index);
         return ATC_FAIL(reporter, ATC_IO_ERROR, "cannot-play", remedy,

@@ -13,6 +13,7 @@ enum {
 
 static void keep_error(void *context, const atc_diagnostic *diagnostic) {
     atc_rack *rack = context;
+    rack->lost_sample |= strstr(diagnostic->id, "-sample") != NULL;
     if (diagnostic->severity == ATC_SEVERITY_ERROR) {
         (void)snprintf(rack->why, sizeof rack->why, "%s", diagnostic->message);
     } else if (rack->host.report != NULL) {
@@ -88,6 +89,10 @@ bool atc_rack_is_stale(const atc_rack_material *material) {
            !atc_same_stamp(material->stamp, atc_file_stamp_of(material->key));
 }
 
+bool atc_rack_lacks_samples(const atc_rack_material *material) {
+    return material != NULL && material->lacks_samples;
+}
+
 static atc_status resample(atc_rack *rack, atc_arena *arena, atc_rack_material *audio,
                            int32_t from_rate) {
     const int32_t rate = rack->setup.sample_rate;
@@ -157,6 +162,7 @@ static atc_status find(atc_rack *rack, atc_material_kind kind, const char *key,
     memcpy(material->key, key, key_size);
     const atc_status status = load(rack, material);
     if (status == ATC_OK) {
+        material->lacks_samples = rack->lost_sample;
         *found = rack->materials = material;
     } else {
         free_material(rack, material);
@@ -167,6 +173,7 @@ static atc_status find(atc_rack *rack, atc_material_kind kind, const char *key,
 static void begin_loading(atc_rack *rack) {
     (void)pthread_mutex_lock(&rack->lock);
     rack->why[0] = '\0';
+    rack->lost_sample = false;
 }
 
 static atc_status end_loading(atc_rack *rack, atc_status status, char why[static 256]) {
@@ -181,8 +188,12 @@ atc_status atc_rack_find_material(atc_rack *rack, atc_material_kind kind, const 
     return end_loading(rack, find(rack, kind, key, material), why);
 }
 
-atc_status atc_rack_load_preset(atc_rack *rack, atc_bank *bank, int32_t bank_number,
+atc_status atc_rack_load_preset(atc_rack *rack, atc_rack_material *bank, int32_t bank_number,
                                 int32_t program, char why[static 256]) {
     begin_loading(rack);
-    return end_loading(rack, atc_bank_load_preset(bank, bank_number, program), why);
+    const atc_status status = atc_bank_load_preset(bank->bank, bank_number, program);
+    if (rack->lost_sample) {
+        bank->lacks_samples = true;
+    }
+    return end_loading(rack, status, why);
 }

@@ -7,6 +7,7 @@
 #include "engine/rack.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 typedef enum atc_material_kind {
     ATC_MATERIAL_BANK,
@@ -20,6 +21,7 @@ struct atc_rack_material {
     int32_t holders;
     atc_file_stamp stamp;
     atc_bank *bank;
+    atomic_bool lacks_samples; // the bank has warned of one that it cannot read
     atc_zzfx_sound *sound;
     float *samples;
     int64_t frames;
@@ -37,13 +39,14 @@ struct atc_rack {
     // track, and passes warnings on.
     atc_host loading_host;
     char why[256];
+    bool lost_sample;
 };
 
 // Adds a holder.
 atc_status atc_rack_find_material(atc_rack *rack, atc_material_kind kind, const char *key,
                                   atc_rack_material **material, char why[static 256]);
 
-atc_status atc_rack_load_preset(atc_rack *rack, atc_bank *bank, int32_t bank_number,
+atc_status atc_rack_load_preset(atc_rack *rack, atc_rack_material *bank, int32_t bank_number,
                                 int32_t program, char why[static 256]);
 
 #endif

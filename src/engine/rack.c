@@ -124,8 +124,8 @@ static atc_status prepare_keys(atc_zzfx_sound *sound, const atc_song_track *trac
     return ATC_OK;
 }
 
-static atc_status prepare_presets(atc_rack *rack, atc_bank *bank, const atc_song_track *track,
-                                  char why[static 256]) {
+static atc_status prepare_presets(atc_rack *rack, atc_rack_material *bank,
+                                  const atc_song_track *track, char why[static 256]) {
     const atc_song_instrument *instrument = &track->instrument;
     ATC_TRY(atc_rack_load_preset(rack, bank, instrument->bank, instrument->program, why));
     atc_midi_channels channels;
@@ -152,7 +152,7 @@ atc_status atc_rack_prepare(atc_rack *rack, atc_rack_material *material,
     }
     char why[256] = "";
     return tell(material->sound != NULL ? prepare_keys(material->sound, track, any_key)
-                                        : prepare_presets(rack, material->bank, track, why),
+                                        : prepare_presets(rack, material, track, why),
                 track, reporter, why);
 }
 

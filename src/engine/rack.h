@@ -74,6 +74,9 @@ void atc_rack_let_go(atc_rack *rack, atc_rack_material *material);
 // Whether its file has been saved again since it was read. False for null.
 bool atc_rack_is_stale(const atc_rack_material *material);
 
+// Whether it is a bank with a sample that cannot be read. False for null.
+bool atc_rack_lacks_samples(const atc_rack_material *material);
+
 // Frees what nothing holds.
 void atc_rack_tidy(atc_rack *rack);
 

@@ -1,6 +1,6 @@
-// What every kind of insert gets: bypass, split blocks and chains. The kind here is a plain delay
+// What every kind of insert gets: bypass and split blocks. The kind here is a plain delay
 // that negates, and remembers what it was told.
-#include "effects/chain.h"
+#include "effects/effect.h"
 
 #include "base/host.h"
 #include "effects/rig.h"
@@ -120,15 +120,9 @@ TEST(an_insert_bypassed_from_the_start_is_an_exact_delay) {
     free(audio);
 }
 
-TEST(a_chain_sums_latency_splits_blocks_and_tells_each_insert_its_own_position) {
-    probe probes[2];
-    probe_init(&probes[0]);
-    probe_init(&probes[1]);
-    const rig limiter = rig_open("limiter", RATE);
-    atc_effect *const effects[] = {&probes[0].effect, NULL, limiter.effect, &probes[1].effect};
-    const atc_effect_chain chain = {effects, ATC_COUNT(effects)};
-    assert_int_equal(atc_effect_chain_latency(&chain), 2 * LATENCY + 144);
-
+TEST(a_long_block_is_split_and_each_part_is_told_its_own_position) {
+    probe probed;
+    probe_init(&probed);
     static float sides[2][FRAMES] = {{0.5F}};
     static const float key[FRAMES];
     const atc_effect_context context = {.tempo = 120,
@@ -137,32 +131,27 @@ TEST(a_chain_sums_latency_splits_blocks_and_tells_each_insert_its_own_position) 
                                         .denominator = 8,
                                         .playing = true,
                                         .side_chain = {key, key}};
-    sides[0][FRAMES - 1] = 1;
-    atc_effect_chain_process(&chain, &context, sides[0], sides[1], FRAMES);
-    assert_near(sides[0][2 * LATENCY + 144], 0.5, 0);
-    assert_int_equal(probes[0].longest_block, 1000);
-    assert_ptr_equal(probes[0].context.side_chain[1], key + 2000);
-    assert_near(probes[0].context.position, 3 + 100.0 / 24000, 1e-12);
-    assert_near(probes[0].context.bar_start, 3, 0);
-    assert_near(probes[1].context.position, 3 - 144.0 / 24000, 1e-12);
-    assert_near(probes[1].context.bar_start, 0, 0);
+    atc_effect_process(&probed.effect, &context, sides[0], sides[1], FRAMES);
+    assert_near(sides[1][LATENCY], -0.5, 0);
+    assert_int_equal(probed.longest_block, 1000);
+    assert_ptr_equal(probed.context.side_chain[1], key + 2000);
+    assert_near(probed.context.position, 3 + 100.0 / 24000, 1e-12);
+    assert_near(probed.context.bar_start, 3, 0);
+    const atc_effect_context earlier = atc_effect_context_after(&probed.context, -244, RATE);
+    assert_near(earlier.position, 3 - 144.0 / 24000, 1e-12);
+    assert_near(earlier.bar_start, 0, 0);
 
-    assert_true(atc_effect_chain_is_sounding(&chain));
-    atc_effect_chain_reset(&chain);
-    assert_false(atc_effect_chain_is_sounding(&chain));
-    assert_int_equal(atc_effect_chain_find_failure(&chain), -1);
-    probes[1].failure = "It crashed.";
-    assert_int_equal(atc_effect_chain_find_failure(&chain), 3);
-    for (int32_t i = 0; i < chain.count; i++) {
-        atc_effect_destroy(effects[i]);
-    }
+    assert_null(atc_effect_failure(&probed.effect));
+    probed.failure = "It crashed.";
+    assert_string_equal(atc_effect_failure(&probed.effect), "It crashed.");
+    atc_effect_destroy(&probed.effect);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bypass_fades_in_ten_milliseconds_and_then_runs_nothing),
         cmocka_unit_test(an_insert_bypassed_from_the_start_is_an_exact_delay),
-        cmocka_unit_test(a_chain_sums_latency_splits_blocks_and_tells_each_insert_its_own_position),
+        cmocka_unit_test(a_long_block_is_split_and_each_part_is_told_its_own_position),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
