@@ -1,5 +1,5 @@
 // A bake against libvorbisenc alone on the same stems and as many threads, and a bake with nothing
-// changed against a full one. The song has built-in synthesizers and no inserts.
+// changed against a full one. One song is played on each built-in synthesizer, with no inserts.
 #include "measure.h"
 
 #include "audiofile/reader.h"
@@ -20,7 +20,7 @@
 enum {
     RATE = 48000,
     QUALITY = 6,
-    SECTIONS = 4,
+    SECTIONS = 2,
     SECTION_TICKS = 8 * 3840,
     ROUNDS = 3,
     MOST_FILES = 64,
@@ -28,24 +28,32 @@ enum {
     BLOCK = 4096,
 };
 
+typedef enum synthesizer {
+    ZZFX,
+    FM,
+} synthesizer;
+
 static const struct {
-    const char *layer, *instrument;
+    const char *layer;
+    const char *sounds[2];       // ZzFX parameters, and an FM preset
     int32_t step, chord, lowest; // ticks between notes, notes at once, and their register
 } tracks[] = {
-    {"harmony", "\"fm\", \"preset\": \"pad\"", 3840, 4, 55},
-    {"harmony", "\"fm\", \"preset\": \"harp\"", 480, 1, 67},
-    {"bass", "\"fm\", \"preset\": \"bass\"", 480, 1, 33},
-    {"drums", "\"fm\", \"preset\": \"kit\"", 240, 1, 36},
-    {"drums", "\"zzfx\", \"params\": \"[.4,0,900,,.01,.04,4]\"", 480, 1, 72},
-    {"melody", "\"fm\", \"preset\": \"brass\"", 960, 1, 62},
+    {"harmony", {"[.2,0,220,.2,1.4,.4,1]", "pad"}, 3840, 4, 55},
+    {"harmony", {"[.3,0,440,,.05,.6]", "harp"}, 480, 1, 67},
+    {"bass", {"[.7,0,110,.005,.16,.08,1,1.6]", "bass"}, 480, 1, 33},
+    {"drums", {"[.9,0,60,,.03,.18,0,2,-6]", "kit"}, 240, 1, 36},
+    {"drums", {"[.4,0,900,,.01,.04,4,,,,,,,8]", "kit"}, 480, 1, 42},
+    {"melody", {"[.4,0,440,.01,.3,.2,2]", "brass"}, 960, 1, 62},
 };
 
-static void write_track(FILE *file, size_t index) {
-    (void)fprintf(file,
-                  "%s{\"id\": \"t%zu\", \"layer\": \"%s\", \"instrument\": {\"builtin\": %s},\n"
-                  "\"clips\": [{\"length\": %d, \"notes\": [",
-                  index == 0 ? "" : ",", index, tracks[index].layer, tracks[index].instrument,
-                  SECTIONS * SECTION_TICKS);
+static void write_track(FILE *file, size_t index, synthesizer synth) {
+    (void)fprintf(
+        file,
+        "%s{\"id\": \"t%zu\", \"layer\": \"%s\", \"instrument\": {\"builtin\": %s: \"%s\"},\n"
+        "\"clips\": [{\"length\": %d, \"notes\": [",
+        index == 0 ? "" : ",", index, tracks[index].layer,
+        synth == FM ? "\"fm\", \"preset\"" : "\"zzfx\", \"params\"", tracks[index].sounds[synth],
+        SECTIONS * SECTION_TICKS);
     uint64_t seed = index;
     for (int32_t note = 0;
          note < SECTIONS * SECTION_TICKS / tracks[index].step * tracks[index].chord; note++) {
@@ -59,13 +67,13 @@ static void write_track(FILE *file, size_t index) {
     (void)fputs("]}]}", file);
 }
 
-static const char *write_song(void) {
+static const char *write_song(synthesizer synth) {
     const char *path = scratch_path("song.msong");
     FILE *file = fopen(path, "w");
     require(file != NULL, "writing the song");
     (void)fprintf(file, "{\"tempo\": 120, \"render\": {\"quality\": %d}, \"tracks\": [", QUALITY);
     for (size_t i = 0; i < ATC_COUNT(tracks); i++) {
-        write_track(file, i);
+        write_track(file, i, synth);
     }
     (void)fputs("], \"adaptive\": {\"start\": \"s0\", \"layers\": [{\"id\": \"harmony\"}, {\"id\": "
                 "\"bass\"}, {\"id\": \"drums\"}, {\"id\": \"melody\"}], \"sections\": [",
@@ -190,19 +198,19 @@ static void clear_bake(const atc_host *host, stems *all) {
 static void print_row(const char *what, cost measured, cost base, const char *of) {
     printf("%-24s %10.1f %10.1f", what, measured.processor, measured.clock);
     if (of != NULL) {
-        printf("   %.3f and %.3f times %s", measured.processor / base.processor,
+        printf("   %.4f and %.4f times %s", measured.processor / base.processor,
                measured.clock / base.clock, of);
     }
     printf("\n");
 }
 
-int main(void) {
-    static stems all;
+static void measure(synthesizer synth) {
+    stems all = {0};
     atc_host host;
     require(atc_host_resolve(NULL, &host) == ATC_OK, "resolving the host");
     const int32_t threads =
         (int32_t)atc_clamp((double)sysconf(_SC_NPROCESSORS_ONLN), 1, MOST_THREADS);
-    const char *song = write_song();
+    const char *song = write_song(synth);
     const atc_bake_report report = bake(song, ATC_CODEC_WAV, threads);
     clear_bake(&host, &all);
 
@@ -221,8 +229,10 @@ int main(void) {
         keep_least(&unchanged, start);
         clear_bake(&host, NULL);
     }
-    printf("Baking %d stems of %.0f s in all, at quality %d, on %d threads (least of %d rounds)\n",
-           (int)report.rendered, report.seconds, QUALITY, (int)threads, ROUNDS);
+    printf(
+        "Baking %d %s stems of %.0f s in all, at quality %d, on %d threads (least of %d rounds)\n",
+        (int)report.rendered, synth == FM ? "FM" : "ZzFX", report.seconds, QUALITY, (int)threads,
+        ROUNDS);
     printf("%-24s %10s %10s\n", "milliseconds of", "processor", "clock");
     print_row("libvorbisenc alone", encoding, encoding, NULL);
     print_row("a full bake", full, encoding, "that");
@@ -230,5 +240,10 @@ int main(void) {
     for (size_t i = 0; i < all.count; i++) {
         atc_release(&host, all.samples[i]);
     }
+}
+
+int main(void) {
+    measure(ZZFX);
+    measure(FM);
     return 0;
 }
