@@ -194,7 +194,8 @@ TEST(an_sfz_instrument_counts_by_its_samples_too) {
     float *noise = make_noise(200, 1, 0.5);
     const char *path = one_track("sfz/a.msong", "'instrument':{'builtin':'sampler','file':'i.sfz'},"
                                                 "'clips':[{'length':960,'notes':[{}]}]");
-    (void)write_text("sfz/i.sfz", "<region> sample=x.wav");
+    (void)write_wav("sfz/w.wav", noise, 100, RATE);
+    (void)write_text("sfz/i.sfz", "<region> key=20 sample=w.wav <region> sample=X.WAV");
     static const int32_t takes[] = {0, 0, 1};
     for (size_t i = 0; i < ATC_COUNT(takes); i++) {
         (void)write_wav("sfz/x.wav", noise + 2 * takes[i], 100, RATE);

@@ -281,14 +281,14 @@ TEST(a_sampler_plays_its_programs) {
     assert_true(audio_rms(baked[0], BEAT) > 1e-3 && audio_rms(baked[1], BEAT) > 1e-3);
     assert_true(audio_snr(baked[0], baked[1], BEAT) < 3);
     // Live, the channels come round again with the programs of earlier passes on them.
-    const stage live = stage_open(temp_path("gm.msong"));
+    const stage live = live_open(temp_path("gm.msong"));
     for (int32_t pass = 0; pass < 20; pass++) {
         assert_ok(atc_player_play(live.player, pass % 3 == 0 ? "b" : "a"));
-        float *out = stage_render(live, BEAT);
+        float *out = live_render(live, BEAT);
         assert_true(audio_snr(out + 200, baked[pass % 3 == 0] + 200, BEAT - 100) > 30);
         free(out);
     }
-    stage_close(live);
+    live_close(live);
     free(baked[0]);
     free(baked[1]);
 }

@@ -236,7 +236,7 @@ const char *write_suite(const char *name, const char *inserts, int pitch, double
         inserts, pitch, fade_beats);
 }
 
-stage stage_open(const char *path) {
+stage live_open(const char *path) {
     const atc_song *song = open_song(path);
     const atc_engine_options options = {
         .rack = {.host = &stage_host.host, .plugins = &probe_provider}};
@@ -248,18 +248,18 @@ stage stage_open(const char *path) {
     return live;
 }
 
-void stage_edit(stage live, const char *path) {
+void live_edit(stage live, const char *path) {
     const atc_song *song = open_song(path);
     assert_ok(atc_engine_set_song(live.engine, song));
     atc_song_release(song);
 }
 
-void stage_close(stage live) {
+void live_close(stage live) {
     atc_player_destroy(live.player);
     atc_engine_destroy(live.engine);
 }
 
-float *stage_render(stage live, int64_t frames) {
+float *live_render(stage live, int64_t frames) {
     float *out = calloc((size_t)frames + 1, sizeof(float[2]));
     const int64_t allocations = stage_host.allocations;
     const int64_t held = stage_host.live_allocations;
@@ -269,12 +269,12 @@ float *stage_render(stage live, int64_t frames) {
     return out;
 }
 
-void stage_skip(stage live, int64_t frames) {
-    free(stage_render(live, frames));
+void live_skip(stage live, int64_t frames) {
+    free(live_render(live, frames));
 }
 
-double stage_peak(stage live, int64_t frames) {
-    float *out = stage_render(live, frames);
+double live_peak(stage live, int64_t frames) {
+    float *out = live_render(live, frames);
     const double peak = audio_peak(out, frames);
     free(out);
     return peak;

@@ -59,14 +59,14 @@ typedef struct stage {
     atc_player *player;
 } stage;
 
-stage stage_open(const char *path);
-void stage_edit(stage live, const char *path);
-void stage_close(stage live);
+stage live_open(const char *path);
+void live_edit(stage live, const char *path);
+void live_close(stage live);
 
 // For free().
-float *stage_render(stage live, int64_t frames);
-void stage_skip(stage live, int64_t frames);
-double stage_peak(stage live, int64_t frames);
+float *live_render(stage live, int64_t frames);
+void live_skip(stage live, int64_t frames);
+double live_peak(stage live, int64_t frames);
 
 // The largest difference between two stereo signals.
 double farthest_apart(const float *a, const float *b, int64_t frames);

@@ -26,7 +26,7 @@ static const char *two_loops(const char *track, const char *first_id, int volume
 #define PLUGIN "'instrument':{" PROBE("probe", "0") "}"
 
 static stage play(const char *path) {
-    const stage live = stage_open(path);
+    const stage live = live_open(path);
     assert_ok(atc_player_play(live.player, NULL));
     return live;
 }
@@ -45,53 +45,53 @@ TEST(a_stop_or_a_jump_on_any_beat_leaves_no_note_stuck) {
     on_beat.quantum = ATC_QUANTUM_BEAT;
     for (int32_t trial = 0; trial < 2 * 9; trial++) {
         const stage live = play(two_loops(tracks[trial % 2], "a", 0));
-        stage_skip(live, trial / 2 * BEAT + 100);
+        live_skip(live, trial / 2 * BEAT + 100);
         assert_ok(atc_player_goto(live.player, "b", &on_beat));
         assert_ok(atc_player_stinger(live.player, "hit", NULL));
-        stage_skip(live, 2 * BEAT);
-        assert_true(stage_peak(live, 100) > 0.1);
+        live_skip(live, 2 * BEAT);
+        assert_true(live_peak(live, 100) > 0.1);
         assert_ok(trial % 4 < 2 ? atc_player_stop(live.player, &on_beat)
                                 : atc_player_stop_now(live.player));
-        stage_skip(live, BAR + BEAT);
+        live_skip(live, BAR + BEAT);
         assert_int_equal(count_events(live, ATC_EVENT_STOPPED), 1);
         assert_int_equal(atc_engine_get_state(live.engine).mode, ATC_ENGINE_STOPPED);
-        assert_near(stage_peak(live, 500), 0, 0);
-        stage_close(live);
+        assert_near(live_peak(live, 500), 0, 0);
+        live_close(live);
     }
 }
 
 TEST(a_plugin_is_released_at_the_boundary_since_it_cannot_fade) {
     const stage live = play(two_loops(PLUGIN, "a", 0));
-    stage_skip(live, 100);
+    live_skip(live, 100);
     assert_ok(atc_player_goto(live.player, "b", NULL));
-    float *out = stage_render(live, 2 * BAR - 100);
+    float *out = live_render(live, 2 * BAR - 100);
     for (int32_t frame = 100; frame < 2 * BAR; frame++) {
         assert_near(out[2 * (frame - 100)], frame == BAR ? 1 : 0, 0);
         assert_near(out[2 * (frame - 100) + 1], 1, 0);
     }
     free(out);
-    stage_close(live);
+    live_close(live);
 }
 
 TEST(a_stinger_is_heard_on_a_silent_layer_and_without_the_masters_inserts) {
     const stage live = play(two_loops(ORGAN, "a", -80));
-    assert_near(stage_peak(live, BEAT - 1), 0, 0);
+    assert_near(live_peak(live, BEAT - 1), 0, 0);
     assert_ok(atc_player_stinger(live.player, "hit", NULL));
-    assert_near(stage_peak(live, BEAT / 2 + 1), 0.175, 0.01);
+    assert_near(live_peak(live, BEAT / 2 + 1), 0.175, 0.01);
     const atc_engine_state now = atc_engine_get_state(live.engine);
     assert_int_equal(now.mode, ATC_ENGINE_ADAPTIVE);
     assert_near(now.tick, 1440, 1e-6);
     assert_near(now.stinger_tick, 15360 + 480, 1e-6);
-    stage_close(live);
+    live_close(live);
 }
 
 TEST(a_curve_edit_is_heard_at_once_and_restarts_nothing) {
     const stage live = play(two_loops(PLUGIN, "a", 0));
     assert_ok(atc_player_set_metering(live.player, true));
-    stage_skip(live, BEAT + 77);
+    live_skip(live, BEAT + 77);
     (void)count_events(live, ATC_EVENT_SECTION);
-    stage_edit(live, two_loops(PLUGIN, "a", -20));
-    float *out = stage_render(live, 7 * BEAT - 76);
+    live_edit(live, two_loops(PLUGIN, "a", -20));
+    float *out = live_render(live, 7 * BEAT - 76);
     for (int32_t frame = 0; frame < 7 * BEAT - 77; frame++) {
         assert_near(out[2 * frame], 0, 0);
         assert_near(out[2 * frame + 1], frame < 80 ? 0.55 : 0.1, frame < 80 ? 0.451 : 1e-6);
@@ -100,12 +100,12 @@ TEST(a_curve_edit_is_heard_at_once_and_restarts_nothing) {
     assert_true(out[1] > 0.9);
     assert_near(out[2 * (7 * BEAT - 77)], 0.1, 1e-6);
     assert_int_equal(count_events(live, ATC_EVENT_SECTION), 0);
-    stage_skip(live, 10);
+    live_skip(live, 10);
     atc_layer_state layer;
     assert_ok(atc_player_get_layer(live.player, 0, &layer));
     assert_near(layer.peak, 0.1, 1e-6);
     free(out);
-    stage_close(live);
+    live_close(live);
 }
 
 TEST(rule_edits_on_any_frame_leave_the_sound_as_it_was) {
@@ -115,53 +115,53 @@ TEST(rule_edits_on_any_frame_leave_the_sound_as_it_was) {
     const stage edited = play(paths[0]);
     int32_t reloads = 0;
     for (int32_t edit = 1; edit < 60; edit++) {
-        float *expected = stage_render(plain, 701);
-        float *actual = stage_render(edited, 701);
+        float *expected = live_render(plain, 701);
+        float *actual = live_render(edited, 701);
         assert_near(farthest_apart(actual, expected, 701), 0, 0);
-        stage_edit(edited, paths[edit % 2]);
+        live_edit(edited, paths[edit % 2]);
         reloads += count_events(edited, ATC_EVENT_RELOADED);
         free(actual);
         free(expected);
     }
     assert_true(reloads > 40);
-    stage_close(plain);
-    stage_close(edited);
+    live_close(plain);
+    live_close(edited);
     assert_int_equal(stage_host.live_allocations, 0);
 }
 
 TEST(the_music_outlives_its_section_and_its_adaptive_block) {
     const stage live = play(two_loops(ORGAN, "a", 0));
-    stage_skip(live, BAR);
-    stage_edit(live, two_loops(ORGAN, "renamed", 0));
-    stage_skip(live, BEAT);
-    assert_true(stage_peak(live, 100) > 0.1);
+    live_skip(live, BAR);
+    live_edit(live, two_loops(ORGAN, "renamed", 0));
+    live_skip(live, BEAT);
+    assert_true(live_peak(live, 100) > 0.1);
     atc_position position;
     assert_ok(atc_player_get_position_at(live.player, BAR + BEAT, &position));
     assert_string_equal(position.name, "renamed");
 
-    stage_edit(live, write_song("a.msong", "{" SONG_HEAD "'tracks':[{'id':'t'," ORGAN "}]}"));
+    live_edit(live, write_song("a.msong", "{" SONG_HEAD "'tracks':[{'id':'t'," ORGAN "}]}"));
     assert_false(atc_engine_is_adaptive(live.engine));
-    stage_skip(live, 3 * BAR);
-    assert_near(stage_peak(live, 100), 0, 0);
+    live_skip(live, 3 * BAR);
+    assert_near(live_peak(live, 100), 0, 0);
     assert_int_equal(atc_engine_get_state(live.engine).mode, ATC_ENGINE_STOPPED);
-    stage_close(live);
+    live_close(live);
 }
 
 TEST(the_timeline_and_adaptive_play_take_turns) {
-    const stage live = stage_open(two_loops(ORGAN, "a", 0));
+    const stage live = live_open(two_loops(ORGAN, "a", 0));
     assert_ok(atc_engine_play(live.engine));
-    assert_near(stage_peak(live, BEAT), 0.138 * 0.004, 1e-4);
+    assert_near(live_peak(live, BEAT), 0.138 * 0.004, 1e-4);
     assert_ok(atc_engine_play_section(live.engine, "b", 3));
-    stage_skip(live, BEAT);
+    live_skip(live, BEAT);
     assert_near(atc_engine_get_state(live.engine).tick, 7680 + 4 * 960, 1e-6);
-    assert_near(stage_peak(live, BEAT), 0.138, 0.01);
+    assert_near(live_peak(live, BEAT), 0.138, 0.01);
     assert_ok(atc_engine_play(live.engine));
-    stage_skip(live, BEAT);
+    live_skip(live, BEAT);
     const atc_engine_state now = atc_engine_get_state(live.engine);
     assert_int_equal(now.mode, ATC_ENGINE_TIMELINE);
     assert_near(now.tick, 1920, 100);
-    assert_near(stage_peak(live, BEAT), 0.138 * 0.004, 1e-4);
-    stage_close(live);
+    assert_near(live_peak(live, BEAT), 0.138 * 0.004, 1e-4);
+    live_close(live);
 }
 
 typedef struct device {
@@ -192,7 +192,7 @@ TEST(edits_and_commands_race_with_the_audio_thread) {
         const atc_message key =
             atc_message_make(ATC_MESSAGE_NOTE_ON, 0, 60, round % 2 == 0 ? 90 : 0);
         float peaks[2];
-        stage_edit(live, paths[round % 2]);
+        live_edit(live, paths[round % 2]);
         assert_ok(atc_engine_send(live.engine, "lead", &key));
         assert_ok(round % 10 == 5 ? atc_engine_play(live.engine)
                                   : atc_engine_play_section(live.engine, "combat", round % 8));
@@ -205,8 +205,8 @@ TEST(edits_and_commands_race_with_the_audio_thread) {
     }
     audio.running = false;
     assert_int_equal(pthread_join(thread, NULL), 0);
-    assert_true(stage_peak(live, BEAT) > 0.01);
-    stage_close(live);
+    assert_true(live_peak(live, BEAT) > 0.01);
+    live_close(live);
     assert_int_equal(stage_host.live_allocations, 0);
 }
 
@@ -215,7 +215,7 @@ TEST(an_edit_that_runs_out_of_memory_changes_nothing) {
     const atc_song *song = open_song(two_loops(ORGAN ",'inserts':[{'builtin':'reverb'}]", "a", -6));
     int32_t failures = 0;
     for (atc_status status = ATC_OUT_OF_MEMORY; status != ATC_OK; failures++) {
-        float *out = stage_render(live, 4);
+        float *out = live_render(live, 4);
         assert_near(out[7], 1, 0);
         free(out);
         stage_host.fail_allocation = stage_host.allocations + failures + 1;
@@ -224,7 +224,7 @@ TEST(an_edit_that_runs_out_of_memory_changes_nothing) {
     }
     assert_true(failures > 10);
     atc_song_release(song);
-    stage_close(live);
+    live_close(live);
     assert_int_equal(stage_host.live_allocations, 0);
 }
 
