@@ -252,7 +252,7 @@ TEST(every_codec_gives_exact_lengths_and_awkward_ids_give_plain_names) {
     for (int32_t codec = ATC_CODEC_WAV; codec <= ATC_CODEC_VORBIS; codec++) {
         atc_bake_report report;
         int64_t frames = 0;
-        request.codec = codec;
+        request.codec = (atc_audio_codec)codec;
         test_host_init(&stage_host);
         assert_ok(try_bake(path, &request, &report));
         assert_int_equal(stage_host.diagnostic_count, codec == ATC_CODEC_FLAC); // that it clipped
@@ -312,8 +312,8 @@ TEST(every_setting_of_the_adaptive_block_reaches_the_manifest) {
         "'quantize': 'immediate'",
         "{'name': 'm', 'frame': 5333, 'exit': false}",
         "'when': {'any': [{'parameter': 'p', 'op': '<=', 'value': 0.5}]}, 'entry': {'marker': 'm'}",
-        "'when': {}, 'entry': 'resume', 'fadeOutBeats': 0, 'fadeInBeats': 1, 'fadeCurve': "
-        "'exponential', 'minDwellBeats': 9",
+        "'when': {}, 'entry': 'resume', 'fadeOutBeats': 0, 'fadeInBeats': 1",
+        "'fadeCurve': 'exponential', 'minDwellBeats': 9",
         "'shape': 'smooth', 'points': [[0, 20], [1, 900]]"};
     (void)bake(write_song(
         "all.msong",
