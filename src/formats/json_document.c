@@ -48,6 +48,11 @@ atc_status atc_json_check_size(const atc_json_document *document, const char *te
 
 static atc_status refuse_syntax(const atc_json_document *document, enum json_tokener_error error) {
     atc_reporter *reporter = document->reporter;
+#if JSON_C_VERSION_NUM >= 0x1100 // before 0.17 its parser does not notice
+    if (error == json_tokener_error_memory) {
+        return ATC_OUT_OF_MEMORY;
+    }
+#endif
     if (error == json_tokener_error_parse_utf8_string) {
         return ATC_FAIL(reporter, ATC_INVALID_DATA, "wrong-encoding", "save it as UTF-8 text",
                         "the text is not UTF-8");
