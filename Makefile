@@ -13,7 +13,7 @@ bake_demo = mkdir -p "$(BUILD)/demo" && "$(BUILD)/attacca" bake demo/demo.msong 
 c_folders = $(wildcard include src tests bench fuzz examples bindings soak)
 c_files = find $(c_folders) -name '*.[ch]'
 
-.PHONY: all demo test bench install deb web web-demo two-files platforms format lint clean
+.PHONY: all demo test bench soak install deb web web-demo two-files platforms format lint clean
 .NOTPARALLEL:
 
 all:
@@ -40,6 +40,12 @@ bench:
 	@$(compile) attacca_benchmarks attacca
 	@for source in $(wildcard bench/bench_*.c); do "$(BUILD)/$${source%.c}" || exit; done
 	@ATTACCA_BUILD="$(abspath $(BUILD))" node web/editor/tests/bench.js
+
+soak:
+	@$(SETUP) test
+	@$(configure)
+	@$(compile) soak
+	"$(BUILD)/tests/soak" $(SOAK_FLAGS)
 
 install: all
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"

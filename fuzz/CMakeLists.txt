@@ -11,19 +11,24 @@ foreach(target IN LISTS targets)
   target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 file(GLOB_RECURSE kernels
-  ${PROJECT_SOURCE_DIR}/src/*_scalar.c ${PROJECT_SOURCE_DIR}/src/*_sse2.c
+  ${PROJECT_SOURCE_DIR}/src/*_scalar.c ${PROJECT_SOURCE_DIR}/src/*_simd128.c
   ${PROJECT_SOURCE_DIR}/src/*_avx2.c ${PROJECT_SOURCE_DIR}/src/base/*.c)
 set_property(SOURCE ${kernels} DIRECTORY ${PROJECT_SOURCE_DIR}
   APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+
+add_library(attacca_fuzz_stage STATIC stage.c)
+attacca_compile_settings(attacca_fuzz_stage)
+target_compile_definitions(attacca_fuzz_stage PUBLIC ATC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(attacca_fuzz_stage PUBLIC attacca_floor_studio)
 
 file(GLOB programs CONFIGURE_DEPENDS fuzz_*.c seed_*.c)
 foreach(program IN LISTS programs)
   cmake_path(GET program STEM name)
   if(name MATCHES "^fuzz_")
-    attacca_executable(${name} ${program} attacca_floor_studio)
+    attacca_executable(${name} ${program} attacca_fuzz_stage)
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   else()
-    attacca_executable(${name} ${program} attacca_test_support)
+    attacca_executable(${name} ${program} attacca_fuzz_stage attacca_test_support)
   endif()
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()

@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -31,6 +32,10 @@ static inline void fuzz_write_seed(const void *bytes, size_t size) {
     (void)snprintf(name, sizeof name, "seed-%03d", count++);
     FILE *file = fopen(name, "wb");
     FUZZ_CHECK(file != NULL && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+}
+
+static inline void fuzz_write_text(const char *text) {
+    fuzz_write_seed(text, strlen(text));
 }
 
 #endif

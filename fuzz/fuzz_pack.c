@@ -1,5 +1,5 @@
 // Opens an input as a pack, from memory and as a file, and plays whatever opens.
-#include "fuzz.h"
+#include "stage.h"
 
 #include "../tests/pack/reseal.h"
 #include "plan/music.h"
@@ -10,57 +10,8 @@
 
 enum {
     BLOCK = 700,
-    BLOCKS = 12,
-    MOST_BYTES = 32 << 20 // at once; a pack may ask for hours of samples
+    BLOCKS = 12
 };
-
-static void *allocate(void *context, size_t bytes) {
-    (void)context;
-    return bytes > MOST_BYTES ? NULL : malloc(bytes);
-}
-
-static void release(void *context, void *memory) {
-    (void)context;
-    free(memory);
-}
-
-static atc_status open_file(void *context, const char *path, void **file, uint64_t *bytes) {
-    (void)path;
-    *file = context;
-    *bytes = ((const pack_range *)context)->size;
-    return ATC_OK;
-}
-
-static atc_status read_file(void *context, void *file, uint64_t offset, void *out, size_t bytes) {
-    (void)context;
-    const pack_range part = pack_part(*(const pack_range *)file, offset, bytes);
-    FUZZ_CHECK(part.data != NULL);
-    memcpy(out, part.data, bytes);
-    return ATC_OK;
-}
-
-static void close_file(void *context, void *file) {
-    (void)context;
-    (void)file;
-}
-
-static void count_errors(void *context, const atc_diagnostic *diagnostic) {
-    *(int32_t *)context += diagnostic->severity == ATC_SEVERITY_ERROR ? 1 : 0;
-}
-
-static void steer(atc_player *player, const atc_plan *plan, int32_t step) {
-    const atc_plan_section *section = &plan->sections[step % plan->section_count];
-    atc_timing timing = atc_timing_defaults();
-    timing.quantum = ATC_QUANTUM_IMMEDIATE;
-    timing.entry = step % 2 == 0 ? ATC_ENTRY_SYNC : ATC_ENTRY_DEFAULT;
-    if (section->kind == ATC_KIND_STINGER) {
-        (void)atc_player_stinger(player, section->id, &timing);
-    } else if (step % 3 != 0) {
-        (void)atc_player_goto(player, section->id, &timing);
-    } else if (plan->parameter_count > 0) {
-        (void)atc_player_set_index(player, step / 3 % plan->parameter_count, (float)(step % 4));
-    }
-}
 
 // Stored floats may be as large as they like, so their sum need not be finite.
 static bool is_bounded(const atc_music *music) {
@@ -92,23 +43,20 @@ static void play(atc_music *music, atc_streaming streaming) {
         for (int32_t i = 0; bounded && i < 2 * BLOCK; i++) {
             FUZZ_CHECK(isfinite(out[i]));
         }
-        steer(player, &music->plan, step);
+        fuzz_command(player, step);
     }
     atc_player_destroy(player);
 }
 
 static void open_and_play(pack_range pack, bool from_memory) {
-    int32_t errors = 0;
-    const atc_host host = {sizeof host, NULL,      allocate,   release, &pack,
-                           open_file,   read_file, close_file, &errors, count_errors};
     atc_music_options options = atc_music_options_defaults();
-    options.host = &host;
+    options.host = fuzz_host(pack.data, pack.size);
     options.preload = pack.size % 8 == 0;
     atc_music *music = NULL;
     const atc_status status = from_memory
                                   ? atc_music_open_memory(pack.data, pack.size, &options, &music)
-                                  : atc_music_open("input.mpack", &options, &music);
-    FUZZ_CHECK((status == ATC_OK) == (music != NULL) && (status == ATC_OK) == (errors == 0));
+                                  : atc_music_open("input", &options, &music);
+    FUZZ_CHECK((status == ATC_OK) == (music != NULL) && (status == ATC_OK) == (fuzz_errors() == 0));
     if (music != NULL) {
         play(music, pack.size % 2 == 0 ? ATC_STREAMING_PUMPED : ATC_STREAMING_OFFLINE);
     }

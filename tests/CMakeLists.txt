@@ -56,3 +56,9 @@ if(ATTACCA_EDITOR_PAGE AND NOT ATTACCA_SANITIZE)
       TIMEOUT 400 COST 30 ENVIRONMENT ATTACCA_BUILD=${PROJECT_BINARY_DIR})
   endforeach()
 endif()
+
+# `make soak` runs it at length.
+file(GLOB soak CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/soak/*.c)
+attacca_executable(soak "${soak}" attacca_test_support)
+add_dependencies(attacca_tests soak)
+add_test(NAME soak COMMAND soak --hours 0.05 --live 0)

@@ -96,3 +96,11 @@ void atc_report_to_stderr(void *context, const atc_diagnostic *diagnostic) {
     print_text(" [", diagnostic->id, "]");
     (void)fputc('\n', stderr);
 }
+
+atc_status atc_explain_memory(const atc_host *host, const char *file, atc_status status) {
+    if (status == ATC_OUT_OF_MEMORY) {
+        atc_report_error(&(atc_reporter){.host = host, .file = file}, "out-of-memory",
+                         "free some memory", "memory ran out");
+    }
+    return status;
+}

@@ -21,6 +21,9 @@ void atc_report_warning(atc_reporter *reporter, const char *id, const char *reme
 void atc_report_error(atc_reporter *reporter, const char *id, const char *remedy,
                       const char *format, ...) ATC_PRINTF(4, 5);
 
+// Reports `status` if it is ATC_OUT_OF_MEMORY, and returns it. For the end of a public call.
+atc_status atc_explain_memory(const atc_host *host, const char *file, atc_status status);
+
 // Reports an error and is `status`, for `return ATC_FAIL(...)`.
 #define ATC_FAIL(reporter, status, ...) (atc_report_error(reporter, __VA_ARGS__), (status))
 

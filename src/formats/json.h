@@ -30,6 +30,10 @@ atc_status atc_json_load(atc_json_document *document, const char *path);
 atc_status atc_json_parse(atc_json_document *document, const char *text, size_t size);
 void atc_json_close(atc_json_document *document);
 
+// The first half of atc_json_load. The text is for atc_release.
+atc_status atc_json_load_text(atc_json_document *document, const char *path, char **text,
+                              size_t *size);
+
 // Whether a text is within the limits on size that reading applies. Reports it if not.
 atc_status atc_json_check_size(const atc_json_document *document, const char *text, size_t size);
 

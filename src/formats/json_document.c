@@ -160,23 +160,28 @@ atc_status atc_json_parse(atc_json_document *document, const char *text, size_t 
     return document->status;
 }
 
-atc_status atc_json_load(atc_json_document *document, const char *path) {
+atc_status atc_json_load_text(atc_json_document *document, const char *path, char **text,
+                              size_t *size) {
     atc_reporter *reporter = atc_at(document->reporter, NULL);
-    char *text = NULL;
-    size_t size = 0;
-    document->status = atc_file_load(reporter->host, path, max_bytes(document), &text, &size);
-    if (document->status == ATC_OK) {
-        (void)atc_json_parse(document, text, size);
-        atc_release(reporter->host, text);
-    } else if (document->status == ATC_LIMIT_EXCEEDED) {
+    document->status = atc_file_load(reporter->host, path, max_bytes(document), text, size);
+    if (document->status == ATC_LIMIT_EXCEEDED) {
         (void)refuse_size(document);
     } else if (document->status == ATC_NOT_FOUND) {
         atc_report_error(reporter, "file-not-found", "check the path", "there is no such file");
-    } else if (document->status != ATC_OUT_OF_MEMORY) {
+    } else if (document->status != ATC_OK && document->status != ATC_OUT_OF_MEMORY) {
         atc_report_error(reporter, "unreadable-file",
                          "check that it is a file, and that you may read it",
                          "the file cannot be read");
     }
+    return document->status;
+}
+
+atc_status atc_json_load(atc_json_document *document, const char *path) {
+    char *text = NULL;
+    size_t size = 0;
+    ATC_TRY(atc_json_load_text(document, path, &text, &size));
+    (void)atc_json_parse(document, text, size);
+    atc_release(document->reporter->host, text);
     return document->status;
 }
 

@@ -7,6 +7,7 @@
 #include "formats/project_json.h"
 #include "synth/channels.h"
 
+#include <errno.h>
 #include <json-c/json.h>
 #include <stdio.h>
 
@@ -74,11 +75,12 @@ static void put_name(printer *out, const char *field, const char *name) {
     print(out, "\"");
 }
 
-// Frees the tree.
+// Frees the tree. json-c leaves out what it has no memory to print, and only errno tells.
 static void put_tree(printer *out, const char *field, json_object *tree) {
+    errno = 0;
     const char *text =
         tree == NULL ? NULL : json_object_to_json_string_ext(tree, JSON_C_TO_STRING_PLAIN);
-    out->out_of_memory = out->out_of_memory || text == NULL;
+    out->out_of_memory = out->out_of_memory || text == NULL || errno == ENOMEM;
     put(out, field, text == NULL ? "" : text);
     json_object_put(tree);
 }

@@ -309,15 +309,11 @@ atc_status atc_import_folder(const atc_import_options *options, atc_import **imp
         release_handles(job);
         *import = &job->result;
     }
-    if (status == ATC_OUT_OF_MEMORY) {
-        atc_report_error(&(atc_reporter){.host = &host, .file = options->folder}, "out-of-memory",
-                         "free some memory", "memory ran out while importing");
-    }
     if (status != ATC_OK) {
         atc_import_free(*import);
         *import = NULL;
     }
-    return status;
+    return atc_explain_memory(&host, options->folder, status);
 }
 
 static atc_status stage(const atc_host *host, const char *path, const char *text,

@@ -179,8 +179,21 @@ static void read_flac(const atc_file *file, atc_loop_metadata *metadata) {
     }
 }
 
-atc_loop_metadata atc_loop_metadata_read(const atc_file *file, int32_t sample_rate) {
+// The readers above take any failure for the file's end, so the host's own are noted on the way.
+static atc_status read_and_note(void *context, void *file, uint64_t offset, void *out,
+                                size_t bytes) {
+    const atc_status status = atc_file_read(file, offset, out, bytes);
+    if (status != ATC_OK) {
+        *(atc_status *)context = status;
+    }
+    return status;
+}
+
+atc_loop_metadata atc_loop_metadata_read(const atc_file *opened, int32_t sample_rate) {
     atc_loop_metadata metadata = {0};
+    atc_file inner = *opened;
+    const atc_host noting = {.file_context = &metadata.status, .read_file = read_and_note};
+    const atc_file *file = &(atc_file){&noting, &inner, inner.size};
     char magic[4] = {0};
     (void)atc_file_read(file, 0, magic, 4);
     if (memcmp(magic, "RIFF", 4) == 0 || memcmp(magic, "RF64", 4) == 0) {

@@ -7,6 +7,8 @@
 
 // Zero means not stated.
 typedef struct atc_loop_metadata {
+    atc_status status; // of a read that failed, after which the rest cannot be trusted
+
     double tempo; // these four are from `acid`
     int32_t numerator, denominator;
     int64_t quarters;
@@ -18,6 +20,6 @@ typedef struct atc_loop_metadata {
 
 // Reads `acid` and `smpl` in WAV and RF64, and the LOOPSTART comments of Vorbis, Opus and FLAC.
 // What is malformed counts as not stated.
-atc_loop_metadata atc_loop_metadata_read(const atc_file *file, int32_t sample_rate);
+atc_loop_metadata atc_loop_metadata_read(const atc_file *opened, int32_t sample_rate);
 
 #endif

@@ -200,6 +200,7 @@ atc_status atc_import_probe(atc_import_job *job, atc_stem_file *file) {
     }
     if (status == ATC_OK) {
         file->metadata = atc_loop_metadata_read(&opened, info.sample_rate);
+        status = file->metadata.status;
         file->sample_rate = info.sample_rate;
         file->frames = info.frames;
         atc_file_close(&opened);

@@ -110,7 +110,7 @@ static atc_status parse(const atc_host *host, const char *path, const void *byte
                         atc_midi_file **result) {
     atc_midi_file *file = atc_allocate(host, 1, sizeof *file);
     if (file == NULL) {
-        return ATC_OUT_OF_MEMORY;
+        return atc_explain_memory(host, path, ATC_OUT_OF_MEMORY);
     }
     file->host = *host;
     file->arena.host = &file->host;
@@ -119,7 +119,7 @@ static atc_status parse(const atc_host *host, const char *path, const void *byte
     atc_release(host, reader.sysex);
     if (status != ATC_OK) {
         atc_midi_file_close(file);
-        return status;
+        return atc_explain_memory(host, path, status);
     }
     *result = file;
     return ATC_OK;
@@ -137,7 +137,7 @@ static atc_status refuse_file(const atc_host *host, const char *path, atc_status
                          "check that it is a file, and that you may read it",
                          "the file cannot be read");
     }
-    return status;
+    return atc_explain_memory(host, path, status);
 }
 
 static atc_status prepare(const void *source, const atc_host *given, atc_host *host,

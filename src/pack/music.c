@@ -65,5 +65,6 @@ atc_status atc_is_pack(const atc_host *host, const char *path, bool *is_pack) {
     }
     atc_file_close(&file);
     *is_pack = memcmp(signature, ATC_PACK_MAGIC, sizeof signature) == 0;
-    return atc_pack_fail(&(atc_pack){.reporter = &reporter}, status, "the file");
+    return atc_explain_memory(
+        host, path, atc_pack_fail(&(atc_pack){.reporter = &reporter}, status, "the file"));
 }

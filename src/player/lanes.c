@@ -36,7 +36,8 @@ static void open_voice(atc_lanes *lanes, const atc_director *director, int32_t s
     const atc_voice *voice = &director->voices.slots[slot];
     const atc_plan_section *section = &director->plan->sections[voice->section];
     atc_voice_lanes *open = &lanes->voices[slot];
-    *open = (atc_voice_lanes){open->lanes, section->stem_count, voice->serial, -1, 1};
+    *open =
+        (atc_voice_lanes){open->lanes, section->stem_count, voice->serial, -1, 1, director->now};
     for (int32_t i = 0; i < section->stem_count; i++) {
         const atc_plan_take *take = &section->stems[i].takes[voice->takes[i]];
         atc_lane *lane = &open->lanes[i];
@@ -161,6 +162,8 @@ bool atc_lanes_ready(atc_lanes *lanes, const atc_director *director, int32_t slo
     const atc_voice *voice = &director->voices.slots[slot];
     const atc_voice_lanes *open = &lanes->voices[slot];
     const int64_t horizon = atc_max64(director->now, voice->start) + ATC_READY_FRAMES;
+    // Pages that are due before this were asked for at short notice.
+    const int64_t in_time = open->opened_at + lanes->pool.read_ahead * 3 / 4;
     for (int32_t i = 0; i < open->count * ATC_PART_COUNT; i++) {
         atc_part *part = &open->lanes[i / ATC_PART_COUNT].parts[i % ATC_PART_COUNT];
         const stretch left = left_to_play(part, voice, director->now);
@@ -168,6 +171,10 @@ bool atc_lanes_ready(atc_lanes *lanes, const atc_director *director, int32_t slo
         if (left.start < until &&
             !atc_cursor_ready(&part->cursor, &lanes->pool, left.start + left.to_source,
                               until + left.to_source)) {
+            return false;
+        }
+        if (left.start < atc_min64(left.end, in_time) &&
+            atc_cursor_is_cold(&part->cursor, &lanes->pool, in_time + left.to_source)) {
             return false;
         }
     }

@@ -38,7 +38,8 @@ typedef struct atc_voice_lanes {
     int32_t count;
     uint32_t serial;
     int32_t tail_point;
-    float last_gain; // of its fades, on the last frame mixed
+    float last_gain;   // of its fades, on the last frame mixed
+    int64_t opened_at; // when its pages could first be asked for
 } atc_voice_lanes;
 
 typedef struct atc_lanes {

@@ -175,6 +175,9 @@ void atc_player_retire_silent_decks(atc_player *player);
 // save.c, on the audio side
 void atc_player_write_state(atc_player *player, atc_archive *archive);
 
+// Fills in the header of a state, with the checksum of the rest.
+void atc_player_seal_state(uint8_t *bytes, size_t size);
+
 // recording.c, on the audio side
 void atc_player_record(atc_player *player, const atc_command *command);
 

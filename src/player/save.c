@@ -33,6 +33,16 @@ static uint64_t stored_checksum(const uint8_t *bytes) {
     return sum;
 }
 
+void atc_player_seal_state(uint8_t *bytes, size_t size) {
+    if (size >= HEADER_BYTES) {
+        memcpy(bytes, magic, sizeof magic);
+        uint64_t sum = checksum(bytes, size);
+        for (size_t i = sizeof magic; i < HEADER_BYTES; i++, sum >>= 8U) {
+            bytes[i] = (uint8_t)sum;
+        }
+    }
+}
+
 // Music without a uid is known by a sample of its section ids.
 static void write_identity(atc_archive *archive, const atc_plan *plan) {
     const char *uid = plan->uid;
@@ -175,12 +185,7 @@ atc_status atc_player_save(atc_player *player, void *buffer, size_t capacity, si
     if (buffer == NULL || archive.at > capacity) {
         return ATC_BUFFER_TOO_SMALL;
     }
-    uint8_t *bytes = buffer;
-    memcpy(bytes, magic, sizeof magic);
-    uint64_t sum = checksum(bytes, archive.at);
-    for (size_t i = sizeof magic; i < HEADER_BYTES; i++, sum >>= 8U) {
-        bytes[i] = (uint8_t)sum;
-    }
+    atc_player_seal_state(buffer, archive.at);
     return ATC_OK;
 }
 

@@ -72,7 +72,7 @@ atc_status atc_bank_open_as(const atc_bank_format *format, const char *path,
     ATC_TRY(atc_cpu_resolve(chosen.cpu, &cpu));
     atc_bank *made = atc_allocate(&host, 1, sizeof *made);
     if (made == NULL) {
-        return ATC_OUT_OF_MEMORY;
+        return atc_explain_memory(&host, path, ATC_OUT_OF_MEMORY);
     }
     made->name = "";
     made->host = host;
@@ -84,8 +84,9 @@ atc_status atc_bank_open_as(const atc_bank_format *format, const char *path,
     atc_bank_hold(made);
     const atc_status status = fill(made, path, chosen.on_demand);
     if (status != ATC_OK) {
+        const bool explained = made->reporter.errors > 0;
         atc_bank_close(made);
-        return status;
+        return explained ? status : atc_explain_memory(&host, path, status);
     }
     *bank = made;
     return ATC_OK;

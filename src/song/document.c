@@ -78,6 +78,17 @@ static atc_status wrap_root(atc_document *document) {
     return ATC_OK;
 }
 
+// The fingerprint is of the very bytes that are parsed.
+static atc_status load(atc_document *document, atc_json_document *json) {
+    char *text = NULL;
+    size_t size = 0;
+    ATC_TRY(atc_json_load_text(json, document->path, &text, &size));
+    document->on_disk = atc_hash_text(text);
+    const atc_status status = atc_json_parse(json, text, size);
+    atc_release(&document->host, text);
+    return status;
+}
+
 static atc_status start(const atc_document_format *format, const char *path, const char *text,
                         size_t size, const atc_host *given, atc_document **document) {
     *document = NULL;
@@ -88,17 +99,15 @@ static atc_status start(const atc_document_format *format, const char *path, con
     if (made == NULL || copy == NULL) {
         atc_release(&host, made);
         atc_release(&host, copy);
-        return ATC_OUT_OF_MEMORY;
+        return atc_explain_memory(&host, path, ATC_OUT_OF_MEMORY);
     }
     made->host = host;
     made->format = format;
     made->path = memcpy(copy, path, strlen(path) + 1);
     made->patch.host = &made->host;
-    made->on_disk = text == NULL ? fingerprint(&host, path) : 0;
     atc_reporter reporter = {.host = &made->host, .file = path};
     atc_json_document json = atc_song_json(NULL, &reporter);
-    atc_status status =
-        text == NULL ? atc_json_load(&json, path) : atc_json_parse(&json, text, size);
+    atc_status status = text == NULL ? load(made, &json) : atc_json_parse(&json, text, size);
     made->history = (atc_history){.host = &made->host,
                                   .root = json.root,
                                   .saved = text == NULL ? 0 : SIZE_MAX,
@@ -107,7 +116,7 @@ static atc_status start(const atc_document_format *format, const char *path, con
     status = status == ATC_OK ? accept(made, false, &made->song) : status;
     if (status != ATC_OK) {
         atc_document_close(made);
-        return status;
+        return atc_explain_memory(&host, path, status);
     }
     *document = made;
     return ATC_OK;
@@ -325,8 +334,8 @@ static atc_status save_tree(json_object *root, const char *path, const atc_host 
     const atc_json_document limits = atc_song_json(NULL, &reporter);
     atc_text text = {.host = host};
     atc_text_add_json_file(&text, root);
-    atc_status status =
-        text.failed ? ATC_OUT_OF_MEMORY : atc_json_check_size(&limits, text.bytes, text.size);
+    atc_status status = text.failed ? atc_explain_memory(host, path, ATC_OUT_OF_MEMORY)
+                                    : atc_json_check_size(&limits, text.bytes, text.size);
     status = status == ATC_OK ? atc_atomic_file_save(host, path, text.bytes, text.size) : status;
     if (status == ATC_OK && written != NULL) {
         *written = atc_hash_text(text.bytes);

@@ -197,8 +197,5 @@ atc_status atc_song_export_midi(const atc_song *song, const char *path, const at
         status = save(&out, path);
     }
     atc_release(&resolved, out.events);
-    if (status == ATC_OUT_OF_MEMORY) {
-        atc_report_error(&out.reporter, "out-of-memory", "free some memory", "memory ran out");
-    }
-    return status;
+    return atc_explain_memory(&resolved, song->path, status);
 }

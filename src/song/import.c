@@ -123,11 +123,7 @@ static atc_status write_song(atc_importer *importer, const char *path) {
     status = status == ATC_OK ? atc_song_save_tree(root, path, importer->reporter.host) : status;
     atc_song_release(song);
     json_object_put(root);
-    if (status == ATC_OUT_OF_MEMORY) {
-        atc_report_error(&importer->reporter, "out-of-memory", "free some memory",
-                         "memory ran out");
-    }
-    return status;
+    return atc_explain_memory(importer->reporter.host, path, status);
 }
 
 atc_status atc_song_import_midi(const atc_midi_file *file, const char *bank, const char *path,

@@ -79,6 +79,17 @@ bool atc_cursor_ready(atc_cursor *cursor, atc_cursor_pool *pool, int64_t from, i
     return true;
 }
 
+bool atc_cursor_is_cold(atc_cursor *cursor, atc_cursor_pool *pool, int64_t to) {
+    const atc_window *window = &cursor->window;
+    if (window->count == 0 || atc_cache_is_shared(&pool->cache, window)) {
+        return false;
+    }
+    const atc_source *source = pool->sources[cursor->source];
+    const int64_t end = atc_source_page_start(source, window->first + window->count);
+    return !atc_cursor_ready(cursor, pool, atc_source_page_start(source, window->first),
+                             atc_min64(atc_min64(to, end), source->frames));
+}
+
 static atc_page find_page(atc_cursor *cursor, atc_cursor_pool *pool, int64_t frame, int64_t now) {
     const atc_source *source = pool->sources[cursor->source];
     if (frame < atc_source_page_start(source, cursor->page) ||

@@ -144,10 +144,10 @@ static atc_status keep_arguments(atc_watcher *watcher, const char *path) {
 }
 
 static atc_status begin(atc_watcher *watcher, const char *path, atc_music **music) {
-    ATC_TRY(keep_arguments(watcher, path));
+    ATC_TRY(atc_explain_memory(&watcher->host, path, keep_arguments(watcher, path)));
     const atc_status started = atc_worker_start(&watcher->host, look, watcher, &watcher->worker);
     if (started != ATC_OK && started != ATC_UNSUPPORTED) {
-        return started;
+        return atc_explain_memory(&watcher->host, path, started);
     }
     const atc_status status = load(watcher, music);
     pass_on_reports(watcher);
@@ -168,7 +168,7 @@ atc_status atc_watcher_open(const char *path, const atc_music_options *options,
     ATC_TRY(path == NULL ? ATC_INVALID_ARGUMENT : atc_host_resolve(checked.host, &host));
     atc_watcher *created = atc_allocate(&host, 1, sizeof *created);
     if (created == NULL) {
-        return ATC_OUT_OF_MEMORY;
+        return atc_explain_memory(&host, path, ATC_OUT_OF_MEMORY);
     }
     created->host = host;
     created->options = checked;

@@ -2,6 +2,7 @@
 #include "sampler/sf2_builder.h"
 #include "support/faults.h"
 
+#include "attacca/arrangement.h"
 #include "attacca/midi.h"
 #include "attacca/sampler.h"
 #include "attacca/sequence.h"
@@ -31,7 +32,7 @@ static atc_status play_midi(const atc_host *host, const char *path) {
 
 TEST(a_midi_file_and_its_timeline) {
     const char *path = data_path("midi/test-sysex-7x-08-0x-scale-tuning.mid");
-    fail_each(read_midi, path, .heap = true);
+    fail_each(read_midi, path);
     fail_each(play_midi, path, .silent = true);
 }
 
@@ -75,6 +76,29 @@ TEST(a_zzfx_sound) {
     fail_each(use_zzfx, "[.9,0,110,,.01,.01,,,,,,,,,,,.01]", .silent = true);
 }
 
+static atc_status open_project(const atc_host *host, const char *path) {
+    static char expected[65536];
+    static char text[65536];
+    atc_project *project = NULL;
+    size_t length = 0;
+    atc_status status = atc_project_open(path, host, &project);
+    assert_int_equal(status == ATC_OK, project != NULL);
+    ATC_TRY(status);
+    status = atc_project_write(project, host == NULL ? expected : text, sizeof text, &length);
+    atc_project_close(project);
+    assert_true(status != ATC_OK || host == NULL || strcmp(text, expected) == 0);
+    return status;
+}
+
+TEST(an_arrangement_project_and_its_pack) {
+    static const char *const paths[] = {ATC_SOURCE_DIR "/tests/arrangement/every_field.opm.json",
+                                        ATC_SOURCE_DIR "/tests/arrangement/format1.mpack"};
+    for (size_t i = 0; i < ATC_COUNT(paths); i++) {
+        assert_ok(open_project(NULL, paths[i]));
+        fail_each(open_project, paths[i], .checks_result = true, .silent = true, .heap = true);
+    }
+}
+
 static atc_status create_maps(const atc_host *host, const char *path) {
     (void)path;
     atc_tempo_point tempo = atc_tempo_point_defaults();
@@ -98,6 +122,7 @@ int main(void) {
         cmocka_unit_test(a_midi_file_and_its_timeline),
         cmocka_unit_test(a_soundfont_plain_or_compressed_at_once_or_on_demand),
         cmocka_unit_test(a_zzfx_sound),
+        cmocka_unit_test(an_arrangement_project_and_its_pack),
         cmocka_unit_test(tempo_and_meter_maps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,7 +18,7 @@ enum {
 static const struct {
     const char *name;
     int format;
-} formats[] = {{"stem.wav", FORMAT_WAV},   {"stem.aiff", FORMAT_AIFF}, {"stem.flac", FORMAT_FLAC},
+} formats[] = {{"stem.wav", FORMAT_WAV},    {"stem.aiff", FORMAT_AIFF}, {"stem.flac", FORMAT_FLAC},
                {"stem.ogg", FORMAT_VORBIS}, {"stem.opus", FORMAT_OPUS}, {"stem.mp3", FORMAT_MP3}};
 
 static bool preload;
@@ -55,10 +55,11 @@ static const char *write_stem(size_t index) {
 static const char *write_manifest(size_t index) {
     char text[256];
     (void)write_stem(index);
-    (void)snprintf(text, sizeof text,
-                   "{\"tempo\": 120, \"sampleRate\": %d, \"sections\": [{\"id\": \"a\", \"bars\": 1,"
-                   "\"stems\": {\"x\": \"%s\"}}]}",
-                   (int)rate, formats[index].name);
+    (void)snprintf(
+        text, sizeof text,
+        "{\"tempo\": 120, \"sampleRate\": %d, \"sections\": [{\"id\": \"a\", \"bars\": 1,"
+        "\"stems\": {\"x\": \"%s\"}}]}",
+        (int)rate, formats[index].name);
     return write_text("one.mmusic", text);
 }
 
@@ -70,11 +71,23 @@ TEST(a_manifest_with_each_audio_format_streamed_preloaded_and_converted) {
     }
 }
 
+static atc_status open_whole(const atc_host *host, const char *path) {
+    const atc_music_options options = options_of(host);
+    atc_music *music = NULL;
+    atc_music_info info;
+    ATC_TRY(atc_music_open(path, &options, &music));
+    assert_ok(atc_music_get_info(music, &info));
+    atc_music_close(music);
+    assert_true(info.section_count == 5 && info.rule_count == 3 && info.parameter_count == 2);
+    assert_true(info.file_count == 4 || info.warning_count > 0);
+    return ATC_OK;
+}
+
 TEST(a_manifest_and_a_pack_with_every_field) {
     for (int32_t i = 0; i < 2; i++) {
         preload = i == 1;
-        fail_each(open_music, FORMAT1("music.mmusic"), .warning = "broken-stem", .heap = true);
-        fail_each(open_music, FORMAT1("music.mpack"), .heap = true);
+        fail_each(open_whole, FORMAT1("music.mmusic"), .checks_result = true, .heap = true);
+        fail_each(open_whole, FORMAT1("music.mpack"), .checks_result = true, .heap = true);
     }
 }
 
@@ -176,8 +189,10 @@ static atc_status use_player(const atc_host *host, const char *path) {
 }
 
 TEST(a_player_that_streams_restores_and_reloads) {
-    fail_each(use_player, FORMAT1("music.mpack"), .warning = "broken-stem", .streams = true, .silent = true);
-    fail_each(use_player, FORMAT1("music.mmusic"), .warning = "broken-stem", .streams = true, .silent = true);
+    fail_each(use_player, FORMAT1("music.mpack"), .warning = "broken-stem", .streams = true,
+              .silent = true);
+    fail_each(use_player, FORMAT1("music.mmusic"), .warning = "broken-stem", .streams = true,
+              .silent = true);
 }
 
 static atc_music *scripted;

@@ -5,6 +5,8 @@
 #include "support/faults.h"
 #include "support/heap.h"
 
+#include "bake/bake.h"
+#include "engine/engine.h"
 #include "song/document.h"
 #include "song/midi.h"
 #include "song/validate.h"
@@ -46,10 +48,11 @@ static atc_status check_output(atc_status status) {
 static const char *write_song(void) {
     static char text[8192];
     const char *tracks = strstr(full_song, "'tracks':[") + strlen("'tracks':[");
-    (void)snprintf(text, sizeof text,
-                   "%.*s{'id':'fm','instrument':{'builtin':'fm','voice':{'algorithm':4,'feedback':3,"
-                   "'ops':[" OPERATOR "," OPERATOR "," OPERATOR "," OPERATOR "]}}},%s",
-                   (int)(tracks - full_song), full_song, tracks);
+    (void)snprintf(
+        text, sizeof text,
+        "%.*s{'id':'fm','instrument':{'builtin':'fm','voice':{'algorithm':4,'feedback':3,"
+        "'ops':[" OPERATOR "," OPERATOR "," OPERATOR "," OPERATOR "]}}},%s",
+        (int)(tracks - full_song), full_song, tracks);
     return write_text("a.msong", json(text));
 }
 
@@ -111,6 +114,45 @@ TEST(from_a_song_to_midi_and_back) {
     fail_each(import_midi, midi, .checks_result = true, .heap = true);
 }
 
+static const char short_song[] =
+    "{'tempo':960,'render':{'sampleRate':8000},'tracks':["
+    "{'id':'a','instrument':{'builtin':'fm','preset':'keys'},'inserts':[{'builtin':'eq'}],"
+    " 'clips':[{'start':0,'length':3840,'notes':[{'pitch':60,'length':900}]}]},"
+    "{'id':'b','instrument':{'builtin':'zzfx','params':'[1,0,220,,.01,.01]'},"
+    " 'clips':[{'start':0,'length':3840,'notes':[{'pitch':60,'length':900}]}]}],"
+    "'adaptive':{'start':'a','sections':[{'id':'a','start':0,'end':3840,'loop':true}]}}";
+
+static atc_status start_engine(const atc_host *host, const char *path) {
+    const atc_song *song = NULL;
+    ATC_TRY(atc_song_open(path, host, &song));
+    const atc_engine_options options = {.rack.host = host, .offline = true};
+    atc_engine *engine = NULL;
+    const atc_status status = atc_engine_create(song, &options, &engine);
+    assert_int_equal(status == ATC_OK, engine != NULL);
+    assert_true(engine == NULL || atc_engine_is_adaptive(engine));
+    atc_engine_destroy(engine);
+    atc_song_release(song);
+    return status;
+}
+
+static atc_status bake(const atc_host *host, const char *path) {
+    const atc_song *song = NULL;
+    ATC_TRY(atc_song_open(path, host, &song));
+    const atc_bake_request request = {.rack.host = host, .output = output, .jobs = 1};
+    atc_bake_report report;
+    const atc_status status = atc_bake(song, &request, &report);
+    atc_song_release(song);
+    return check_output(status);
+}
+
+TEST(playing_and_baking_a_song) {
+    const char *path = write_text("short.msong", json(short_song));
+    fail_each(start_engine, path, .silent = true);
+    expect_output("baked/short.mmusic");
+    assert_ok(bake(NULL, path));
+    fail_each(bake, path, .checks_result = true);
+}
+
 static atc_status import_folder(const atc_host *host, const char *path) {
     const atc_import_options options = {host, path, .manifest = output};
     atc_import *import = NULL;
@@ -122,7 +164,8 @@ static atc_status import_folder(const atc_host *host, const char *path) {
         assert_string_equal(import->manifest_text, expected);
     }
     atc_import_free(import);
-    return status;
+    // It goes on to name every stem that is bad, and then refuses the folder.
+    return status == ATC_INVALID_DATA ? ATC_IO_ERROR : status;
 }
 
 TEST(importing_a_folder_again) {
@@ -139,9 +182,8 @@ TEST(importing_a_folder_again) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(opening_and_saving_a_song),
-        cmocka_unit_test(checking_a_song),
-        cmocka_unit_test(from_a_song_to_midi_and_back),
+        cmocka_unit_test(opening_and_saving_a_song),    cmocka_unit_test(checking_a_song),
+        cmocka_unit_test(from_a_song_to_midi_and_back), cmocka_unit_test(playing_and_baking_a_song),
         cmocka_unit_test(importing_a_folder_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -584,40 +584,6 @@ TEST(a_text_is_read_as_if_it_were_the_file) {
     atc_arena_free(&arena);
 }
 
-// Gives how many of the failing operation there were.
-static int64_t load_failing(const char *path, int64_t allocation, int64_t read) {
-    test_host_init(&host);
-    host.fail_allocation = allocation;
-    host.fail_read = read;
-    atc_music_options options = atc_music_options_defaults();
-    options.host = &host.host;
-    options.preload = true;
-    atc_music *music = NULL;
-    const atc_status status = atc_music_open(path, &options, &music);
-    assert_true((status == ATC_OK) == (music != NULL));
-    assert_true(status == ATC_OK || host.diagnostic_count > 0);
-    if (allocation > 0 && host.allocations >= allocation) {
-        assert_int_equal(status, ATC_OUT_OF_MEMORY);
-    }
-    atc_music_close(music);
-    assert_int_equal(host.live_allocations, 0);
-    assert_int_equal(host.open_files, 0);
-    return allocation > 0 ? host.allocations : host.reads;
-}
-
-TEST(any_allocation_or_read_may_fail_without_a_leak) {
-    const char *path = write_json("everything.mmusic", everything);
-    int64_t nth = 1;
-    while (load_failing(path, nth, 0) >= nth) {
-        nth++;
-    }
-    assert_true(nth > 5);
-    for (nth = 1; load_failing(path, 0, nth) >= nth;) {
-        nth++;
-    }
-    assert_true(nth > 3);
-}
-
 TEST(a_preloaded_vorbis_stem_is_the_decoded_file) {
     enum {
         FRAMES = 60000
@@ -662,7 +628,6 @@ int main(void) {
         cmocka_unit_test(a_newer_format_plays_what_is_understood_with_one_warning),
         cmocka_unit_test(stems_are_found_from_the_nearest_folder_up),
         cmocka_unit_test(a_text_is_read_as_if_it_were_the_file),
-        cmocka_unit_test(any_allocation_or_read_may_fail_without_a_leak),
         cmocka_unit_test(a_preloaded_vorbis_stem_is_the_decoded_file),
         cmocka_unit_test(real_stems_load_without_a_word),
     };

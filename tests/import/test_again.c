@@ -215,27 +215,6 @@ TEST(a_broken_manifest_or_record_is_left_alone) {
     import_again();
 }
 
-TEST(running_out_of_memory_leaks_nothing) {
-    import_first();
-    (void)add_stem("Calm_Lead.wav", STEM_BAR, 0);
-    test_host host;
-    const atc_import_options options = {&host.host, in_folder(""),
-                                        .manifest = in_folder("music.mmusic")};
-    for (int64_t failing = 1;; failing++) {
-        test_host_init(&host);
-        host.fail_allocation = failing;
-        atc_import *import = NULL;
-        const atc_status status = atc_import_folder(&options, &import);
-        atc_import_free(import);
-        assert_int_equal(host.live_allocations + host.open_files, 0);
-        if (host.allocations < failing) {
-            assert_ok(status);
-            break;
-        }
-        assert_int_equal(status, ATC_OUT_OF_MEMORY);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_edits_it_gives_what_a_first_import_would),
@@ -245,7 +224,6 @@ int main(void) {
         cmocka_unit_test(files_that_go_take_their_entries_but_no_comment),
         cmocka_unit_test(a_hand_written_manifest_only_gains_new_files),
         cmocka_unit_test(a_broken_manifest_or_record_is_left_alone),
-        cmocka_unit_test(running_out_of_memory_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -156,19 +156,6 @@ TEST(what_is_not_midi_or_past_a_limit_is_refused) {
     expect_refusal(bytes.bytes, bytes.size, ATC_LIMIT_EXCEEDED, "too-long");
 }
 
-TEST(every_allocation_may_fail) {
-    const char *path = data_path("midi/test-sysex-7x-08-0x-scale-tuning.mid");
-    atc_midi_file *file = NULL;
-    for (int64_t failing = 1; file == NULL; failing++) {
-        test_host_init(&host);
-        host.fail_allocation = failing;
-        const atc_status status = atc_midi_file_open(path, &host.host, &file);
-        assert_int_equal(status, host.allocations < failing ? ATC_OK : ATC_OUT_OF_MEMORY);
-        atc_midi_file_close(file);
-        assert_int_equal(host.live_allocations, 0);
-    }
-}
-
 static void expect_same_event(const atc_midi_event *a, const atc_midi_event *b) {
     assert_true(a->tick == b->tick && a->duration == b->duration && a->track == b->track);
     assert_true(a->meta == b->meta && a->release_velocity == b->release_velocity);
@@ -253,7 +240,6 @@ int main(void) {
         cmocka_unit_test(overlapping_notes_end_oldest_first),
         cmocka_unit_test(a_signature_inside_a_bar_cuts_it_short),
         cmocka_unit_test(what_is_not_midi_or_past_a_limit_is_refused),
-        cmocka_unit_test(every_allocation_may_fail),
         cmocka_unit_test(every_real_file_survives_being_written),
         cmocka_unit_test(a_written_ramp_keeps_its_length),
     };

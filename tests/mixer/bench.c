@@ -1,5 +1,6 @@
 #include "mixer/bench.h"
 
+#include "support/heap.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -38,10 +39,12 @@ void mix_until(int64_t frame) {
         const int64_t count = atc_min64((int64_t)mix.block, frame - mix.frame);
         (void)atc_mixer_pump(mix.mixer, 0);
         const int64_t before[] = {mix.host.allocations, mix.host.live_allocations, mix.host.reads};
+        const int64_t calls = heap_calls();
         atc_mixer_render(mix.mixer, mix.out + 2 * mix.frame, (size_t)count);
         const int64_t after[] = {mix.host.allocations, mix.host.live_allocations, mix.host.reads};
         if (mix.options.streaming == ATC_STREAMING_PUMPED) {
             assert_memory_equal(before, after, sizeof before);
+            assert_int_equal(heap_calls(), calls);
         }
         mix.frame += count;
     }

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "support/audio.h"
+#include "support/heap.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -77,7 +78,9 @@ void rig_until(int64_t frame) {
         if (rig.options.streaming == ATC_STREAMING_PUMPED && !rig.hold) {
             atc_player_pump(rig.player, 0);
         }
+        const int64_t calls = heap_calls();
         atc_player_render(rig.player, out + 2 * rig.frame, (size_t)frames);
+        assert_true(heap_calls() == calls || rig.options.streaming == ATC_STREAMING_OFFLINE);
         rig.frame += frames;
         if (!rig.stall) {
             rig_poll();

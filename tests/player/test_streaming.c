@@ -1,5 +1,6 @@
 // Stems that are read while they play: late and lost data, threads, and the ban on allocation.
 #include "player/rig.h"
+#include "support/heap.h"
 
 #include "base/thread.h"
 
@@ -456,12 +457,14 @@ TEST(nothing_but_the_pump_reaches_memory_or_files_during_play) {
             float out[2 * 184];
             atc_player_pump(rig.player, 0);
             host_calls = 0;
+            const int64_t calls = heap_calls();
             game_frame(rig.player, tick);
             const int32_t diagnostics = rig.host.diagnostic_count;
             atc_player_render(rig.player, out, 184);
             assert_int_equal(rig.host.diagnostic_count, diagnostics);
             assert_in_range(rig_position().frame, 0, rig_stats().frames);
             assert_int_equal(host_calls, 0);
+            assert_int_equal(heap_calls(), calls);
         }
         assert_true(rig_stats().transitions >= 5);
         assert_true(rig_count(ATC_EVENT_STINGER) >= 3);

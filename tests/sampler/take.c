@@ -1,6 +1,7 @@
 #include "sampler/take.h"
 
 #include "base/maths.h"
+#include "support/heap.h"
 
 #include <stdlib.h>
 
@@ -65,8 +66,10 @@ void take_send(take *own, atc_message message) {
 
 void take_until(take *own, double time) {
     assert_true(time <= TAKE_SECONDS && frame_at(time) >= own->frames);
+    const int64_t calls = heap_calls();
     atc_instrument_render(own->sampler, NULL, 0, own->audio + 2 * own->frames,
                           frame_at(time) - own->frames);
+    assert_int_equal(heap_calls(), calls);
     own->frames = frame_at(time);
 }
 

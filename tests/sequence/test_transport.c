@@ -2,6 +2,7 @@
 // 48 kHz a tick is 25 frames.
 #include "base/util.h"
 #include "sequence/tape.h"
+#include "support/faults.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -391,18 +392,16 @@ static atc_status use_everything(const atc_host *host) {
     return status == ATC_OK ? atc_transport_seek(transport, 1) : status;
 }
 
-TEST(every_allocation_may_fail) {
-    atc_status status = ATC_OUT_OF_MEMORY;
+static atc_status use_and_clean_up(const atc_host *host, const char *path) {
+    (void)path;
+    const atc_status status = use_everything(host);
     (void)clean_up(NULL);
-    for (int64_t failing = 1; status != ATC_OK; failing++) {
-        test_host host;
-        test_host_init(&host);
-        host.fail_allocation = failing;
-        status = use_everything(&host.host);
-        assert_int_equal(status, host.allocations < failing ? ATC_OK : ATC_OUT_OF_MEMORY);
-        (void)clean_up(NULL);
-        assert_int_equal(host.live_allocations, 0);
-    }
+    return status;
+}
+
+TEST(every_allocation_may_fail) {
+    (void)clean_up(NULL);
+    fail_each(use_and_clean_up, .silent = true);
 }
 
 int main(void) {

@@ -215,18 +215,6 @@ TEST(malformed_songs_are_refused_with_their_place) {
     }
 }
 
-TEST(every_allocation_may_fail) {
-    atc_status status = ATC_OUT_OF_MEMORY;
-    for (int64_t n = 1; status != ATC_OK; n++) {
-        test_host_init(&host);
-        host.fail_allocation = n;
-        const atc_song *song = NULL;
-        status = atc_song_parse("x.msong", json(full_song), strlen(full_song), &host.host, &song);
-        assert_int_equal(status, host.allocations >= n ? ATC_OUT_OF_MEMORY : ATC_OK);
-        close_song(song);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_song_has_the_defaults),
@@ -239,7 +227,6 @@ int main(void) {
         cmocka_unit_test(instruments_inserts_and_audio_clips_are_typed),
         cmocka_unit_test(a_bad_tempo_is_120_with_a_warning),
         cmocka_unit_test(malformed_songs_are_refused_with_their_place),
-        cmocka_unit_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <json-c/json.h>
+#include <sndfile.h>
 
 typedef enum fault {
     FAULT_ALLOCATION,
@@ -24,6 +25,16 @@ json_object *json_tokener_parse_ex(json_tokener *tokener, const char *text, int 
     json_object *root = parse(tokener, text, size);
     (void)heap_spare(was_spared);
     return root;
+}
+
+// libsndfile crashes too, and so do the codecs behind it.
+SNDFILE *sf_open_virtual(SF_VIRTUAL_IO *sfvirtual, int mode, SF_INFO *sfinfo, void *user_data) {
+    SNDFILE *(*open)(SF_VIRTUAL_IO *, int, SF_INFO *, void *) = NULL;
+    const bool was_spared = heap_spare(true);
+    *(void **)&open = dlsym(RTLD_NEXT, "sf_open_virtual");
+    SNDFILE *file = open(sfvirtual, mode, sfinfo, user_data);
+    (void)heap_spare(was_spared);
+    return file;
 }
 
 static bool said(atc_severity severity, const char *id) {

@@ -17,8 +17,7 @@ typedef struct fault_trial {
     bool checks_result;
     // A failure needs no diagnostic, as in the calls that read no file.
     bool silent;
-    // Also fails the C library's allocations, where that can be done. libvorbis and the other codecs
-    // behind libsndfile do not survive that.
+    // Also fails the C library's allocations, where that can be done.
     bool heap;
 } fault_trial;
 

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/random.h"
+#include "support/heap.h"
 
 #include <stdlib.h>
 
@@ -27,7 +28,9 @@ synth_take synth_record(atc_instrument *synth, int32_t block, double seconds,
             due[due_count] = messages[next];
             due[due_count++].offset -= (uint32_t)done;
         }
+        const int64_t calls = heap_calls();
         atc_instrument_render(synth, due, due_count, tape + 2 * done, (size_t)frames);
+        assert_int_equal(heap_calls(), calls);
         done += frames;
     }
     free(due);

@@ -89,25 +89,6 @@ TEST(saves_are_loaded_and_broken_ones_refused) {
     assert_int_equal(host.open_files, 0);
 }
 
-TEST(each_allocation_of_opening_may_fail) {
-    const char *path = write_manifest(1, "stem.wav");
-    atc_status status = ATC_OUT_OF_MEMORY;
-    for (int64_t failing = 1; status != ATC_OK; failing++) {
-        test_host_init(&host);
-        host.fail_allocation = failing;
-        atc_music_options options = atc_music_options_defaults();
-        options.host = &host.host;
-        atc_watcher *watcher = NULL;
-        atc_music *music = NULL;
-        status = atc_watcher_open(path, &options, &watcher, &music);
-        assert_true(status == ATC_OK ||
-                    (status == ATC_OUT_OF_MEMORY && music == NULL && watcher == NULL));
-        atc_watcher_close(watcher);
-        atc_music_close(music);
-        assert_int_equal(host.live_allocations, 0);
-    }
-}
-
 static void await_output(const char *path, const char *text) {
     bool found = false;
     for (int waited = 0; waited < PATIENCE_MILLISECONDS && !found; waited += 10) {
@@ -136,7 +117,6 @@ TEST(play_goes_on_through_a_broken_save_and_takes_the_next) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(saves_are_loaded_and_broken_ones_refused),
-        cmocka_unit_test(each_allocation_of_opening_may_fail),
         cmocka_unit_test(play_goes_on_through_a_broken_save_and_takes_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

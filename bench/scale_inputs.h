@@ -1,0 +1,17 @@
+// Music and songs of any size, for bench_scale.
+#ifndef ATC_BENCH_SCALE_INPUTS_H
+#define ATC_BENCH_SCALE_INPUTS_H
+
+#include "attacca/base.h"
+
+typedef struct scale_shape {
+    int32_t sections; // each with two rules
+    int32_t bars;     // of each section, at 120 BPM
+    int32_t notes;    // in each bar of each of a song's tracks; 0 for stems instead of a song
+} scale_shape;
+
+// Both write into the current folder: music.mmusic with stems/, and song.msong.
+void write_scale_music(scale_shape shape);
+void write_scale_song(scale_shape shape);
+
+#endif
