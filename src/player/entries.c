@@ -7,6 +7,12 @@ enum {
     TAIL_POINTS_AHEAD = 2
 };
 
+// A deadline that puts a page behind all that is playing: a place that is not ready only delays a
+// transition, while a late page of a playing stem is a gap.
+static int64_t when_idle(const atc_director *director) {
+    return director->now + (int64_t)3600 * director->plan->sample_rate;
+}
+
 static int32_t head_pages(const atc_source *source, int64_t frames) {
     return atc_source_page_of(source, atc_min64(frames, source->frames) - 1) + 1;
 }
@@ -177,8 +183,7 @@ static void review_starts(atc_entries *entries, atc_cache *cache, const atc_dire
             hold_start(entries, cache, source, frames, ATC_NEVER);
         }
     }
-    // After what is playing needs at once, and before the far end of its read-ahead.
-    const int64_t soon = director->now + entries->head_frames / 4;
+    const int64_t soon = when_idle(director);
     for (int32_t i = 0; i < entries->wanted_count; i++) {
         hold_start(entries, cache, entries->wanted[i], frames,
                    i < reachable ? soon : soon + entries->head_frames * (i + 4));
@@ -191,9 +196,11 @@ static void hold_inner(atc_entries *entries, atc_cache *cache, int32_t source, i
                        int64_t due) {
     if (source >= 0 && entries->inner_count < entries->inner_capacity &&
         atc_source_streams(entries->sources[source]) && frame < entries->sources[source]->frames) {
-        atc_cache_hold(
-            cache, &entries->inner_allowance, &entries->inner[entries->inner_count++], source,
-            frame, atc_min64(frame + entries->inner_frames, entries->sources[source]->frames), due);
+        // Vorbis pages are long, so twice as much seldom costs another.
+        const bool packed = entries->sources[source]->kind == ATC_SOURCE_VORBIS;
+        const int64_t end = frame + (packed ? 2 : 1) * entries->inner_frames;
+        atc_cache_hold(cache, &entries->inner_allowance, &entries->inner[entries->inner_count++],
+                       source, frame, atc_min64(end, entries->sources[source]->frames), due);
     }
 }
 
@@ -203,8 +210,7 @@ static void hold_inside_section(atc_entries *entries, atc_cache *cache,
     for (int32_t i = 0; i < section->stem_count; i++) {
         const atc_plan_stem *stem = &section->stems[i];
         const atc_plan_take *take = &stem->takes[atc_director_next_take(director, stem)];
-        hold_inner(entries, cache, take->body, take->entry + frame,
-                   director->now + entries->head_frames / 4);
+        hold_inner(entries, cache, take->body, take->entry + frame, when_idle(director));
     }
 }
 
@@ -215,8 +221,7 @@ static void hold_tail_points(atc_entries *entries, atc_cache *cache, const atc_d
         const atc_plan_marker *marker =
             &section->markers[(director->current.next_marker + i) % section->marker_count];
         for (int32_t stem = 0; marker->tail_point && stem < section->stem_count; stem++) {
-            hold_inner(entries, cache, marker->tails[stem], 0,
-                       director->now + entries->head_frames / 4);
+            hold_inner(entries, cache, marker->tails[stem], 0, when_idle(director));
         }
         wanted -= marker->tail_point ? 1 : 0;
     }

@@ -219,8 +219,8 @@ void atc_cache_hold(atc_cache *cache, atc_allowance *allowance, atc_window *wind
     }
 }
 
-bool atc_cache_is_shared(const atc_cache *cache, const atc_window *window) {
-    return cache->loader.slots[find_slot(cache, window->source, window->first)].holders > 1;
+bool atc_cache_is_shared(const atc_cache *cache, const atc_window *window, int32_t page) {
+    return cache->loader.slots[find_slot(cache, window->source, page)].holders > 1;
 }
 
 atc_page atc_cache_page(atc_cache *cache, const atc_window *window, int32_t page) {

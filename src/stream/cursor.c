@@ -81,13 +81,17 @@ bool atc_cursor_ready(atc_cursor *cursor, atc_cursor_pool *pool, int64_t from, i
 
 bool atc_cursor_is_cold(atc_cursor *cursor, atc_cursor_pool *pool, int64_t to) {
     const atc_window *window = &cursor->window;
-    if (window->count == 0 || atc_cache_is_shared(&pool->cache, window)) {
-        return false;
-    }
     const atc_source *source = pool->sources[cursor->source];
-    const int64_t end = atc_source_page_start(source, window->first + window->count);
-    return !atc_cursor_ready(cursor, pool, atc_source_page_start(source, window->first),
-                             atc_min64(atc_min64(to, end), source->frames));
+    for (int32_t page = window->first;
+         page < window->first + window->count && atc_source_page_start(source, page) < to; page++) {
+        if (atc_cache_page(&pool->cache, window, page).state == ATC_PAGE_LATE) {
+            // A place that is kept ready is trusted with no more than is kept of it.
+            return !atc_cache_is_shared(&pool->cache, window, window->first) ||
+                   (source->kind == ATC_SOURCE_VORBIS &&
+                    atc_cache_is_shared(&pool->cache, window, page));
+        }
+    }
+    return false;
 }
 
 static atc_page find_page(atc_cursor *cursor, atc_cursor_pool *pool, int64_t frame, int64_t now) {
