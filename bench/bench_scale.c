@@ -71,8 +71,7 @@ static void play(void) {
             "starting to play");
     for (int32_t block = 0; block < PLAYED_BLOCKS; block++) {
         float out[2 * 80];
-        (void)atc_player_set(player, "area", (float)(block / 300 * 7 % shape.sections + 1));
-        (void)atc_player_set(player, "step", (float)(block % 100) / 1000);
+        (void)atc_player_set(player, "area", (float)(block / 300 % shape.sections));
         (void)atc_player_pump(player, 0);
         atc_player_render(player, out, 80);
         for (atc_event event; atc_player_poll(player, &event);) {
@@ -277,13 +276,15 @@ static void compare(const char *only, const char *title, scale_shape usual, scal
 
 int main(int count, char **arguments) {
     const char *only = count > 1 ? arguments[1] : "";
-    compare(only, "50 sections and 100 rules, against 500 and 1,000", (scale_shape){50, 1, 0},
-            (scale_shape){500, 1, 0});
-    compare(only, "Stems of 32 s, against 320 s", (scale_shape){4, 16, 0},
-            (scale_shape){4, 160, 0});
+    compare(only, "50 sections and 100 rules, against 500 and 1,000",
+            (scale_shape){50, 1, 0, false}, (scale_shape){500, 1, 0, false});
+    compare(only, "The same, with half of the rules leaving any section",
+            (scale_shape){50, 1, 0, true}, (scale_shape){500, 1, 0, true});
+    compare(only, "Stems of 16 s, against 160 s", (scale_shape){4, 8, 0, false},
+            (scale_shape){4, 80, 0, false});
     compare(only, "A song of 30 sections and 3,840 notes, against 300 and 38,400",
-            (scale_shape){30, 1, 32}, (scale_shape){300, 1, 32});
+            (scale_shape){30, 1, 32, false}, (scale_shape){300, 1, 32, false});
     compare(only, "A song of 4 sections and 4,096 notes, against 4 and 40,960",
-            (scale_shape){4, 8, 32}, (scale_shape){4, 80, 32});
+            (scale_shape){4, 8, 32, false}, (scale_shape){4, 80, 32, false});
     return 0;
 }

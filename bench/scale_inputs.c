@@ -14,20 +14,26 @@ enum {
     TRACKS = 4,
 };
 
-// Each section can be reached from any other, and has a rule of its own to the next.
-static void write_rules(FILE *file, int sections) {
-    (void)fprintf(file,
-                  "\"start\": \"s0\", \"parameters\": [{\"name\": \"step\"}, {\"name\": \"area\", "
-                  "\"kind\": \"discrete\", \"max\": %d}], \"transitions\": [",
-                  sections);
-    for (int i = 0; i < sections; i++) {
-        (void)fprintf(
-            file,
-            "{\"to\": \"s%d\", \"when\": {\"all\": [{\"parameter\": \"area\", "
-            "\"value\": %d}]}},\n"
-            "{\"from\": \"s%d\", \"to\": \"s%d\", \"entry\": \"sync\", \"when\": {\"all\": "
-            "[{\"parameter\": \"step\", \"op\": \">\", \"value\": 0.5}]}},\n",
-            i, i + 1, i, (i + 1) % sections);
+// While `area` is N, two rules lead to section N: from the one before, and from afar.
+static void write_rules(FILE *file, scale_shape shape) {
+    const int sections = shape.sections;
+    (void)fprintf(
+        file,
+        "\"start\": \"s0\", \"parameters\": [{\"name\": \"area\", \"kind\": \"discrete\", "
+        "\"max\": %d}], \"transitions\": [",
+        sections - 1);
+    for (int i = 0; i < 2 * sections; i++) {
+        const int to = i / 2;
+        const bool near = i % 2 == 0;
+        (void)fputs("{", file);
+        if (near || !shape.from_any) {
+            (void)fprintf(file, "\"from\": \"s%d\", ",
+                          (to + (near ? sections - 1 : sections / 2)) % sections);
+        }
+        (void)fprintf(file,
+                      "\"to\": \"s%d\", \"entry\": \"%s\", "
+                      "\"when\": {\"all\": [{\"parameter\": \"area\", \"value\": %d}]}},\n",
+                      to, near ? "sync" : "start", to);
     }
     (void)fputs("]", file);
 }
@@ -64,7 +70,7 @@ void write_scale_music(scale_shape shape) {
                       i, (int)shape.bars, name, name);
     }
     (void)fputs("],", file);
-    write_rules(file, shape.sections);
+    write_rules(file, shape);
     require(fputs("}", file) >= 0 && fclose(file) == 0, "writing the manifest");
 }
 
@@ -102,6 +108,6 @@ void write_scale_song(scale_shape shape) {
                       i * ticks, (i + 1) * ticks);
     }
     (void)fputs("],", file);
-    write_rules(file, shape.sections);
+    write_rules(file, shape);
     require(fputs("}}", file) >= 0 && fclose(file) == 0, "writing the song");
 }

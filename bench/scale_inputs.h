@@ -8,6 +8,7 @@ typedef struct scale_shape {
     int32_t sections; // each with two rules
     int32_t bars;     // of each section, at 120 BPM
     int32_t notes;    // in each bar of each of a song's tracks; 0 for stems instead of a song
+    bool from_any;    // half of the rules leave every section, instead of one
 } scale_shape;
 
 // Both write into the current folder: music.mmusic with stems/, and song.msong.

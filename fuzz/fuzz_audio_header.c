@@ -13,19 +13,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     atc_audio_header_mend(&input);
     FUZZ_CHECK(input.patch_count <= ATC_COUNT(input.patches));
 
-    // It reads back as it is, but for the patches.
+    // It reads back as it is, since only libsndfile sees the patches.
     uint8_t *seen = fuzz_copy(data, size);
-    uint8_t *expected = fuzz_copy(data, size);
+    memset(seen, 0, size);
     for (size_t i = 0; i < input.patch_count; i++) {
-        expected[input.patches[i].offset] = input.patches[i].value;
+        FUZZ_CHECK(input.patches[i].offset < (int64_t)size);
     }
     for (int64_t at = 0; at < (int64_t)size; at += 1000) {
         FUZZ_CHECK(atc_audio_input_read(&input, at, seen + at, 1000) ==
                    atc_min64(1000, (int64_t)size - at));
     }
-    FUZZ_CHECK(input.status == ATC_OK && memcmp(seen, expected, size) == 0);
+    FUZZ_CHECK(input.status == ATC_OK && (size == 0 || memcmp(seen, data, size) == 0));
     free(seen);
-    free(expected);
     atc_file_close(&input.file);
     return 0;
 }

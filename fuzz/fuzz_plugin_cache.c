@@ -44,7 +44,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     FUZZ_CHECK(file != NULL && fprintf(file, "{\"%s\":{\"stamp\":\"%s\",", bundle, stamp) > 0);
     FUZZ_CHECK(fwrite(data, 1, size, file) == size && fputs("}}", file) >= 0 && fclose(file) == 0);
 
-    const atc_plugins_options options = {.program = absent, .scan_seconds = 1};
+    atc_plugins_options options = atc_plugins_options_defaults();
+    options.program = absent;
+    options.standard_folders = false;
     atc_plugins *plugins = NULL;
     atc_plugin_list list;
     FUZZ_CHECK(atc_plugins_create(&options, &plugins) == ATC_OK);

@@ -149,7 +149,8 @@ void atc_check_bouncing(atc_graph *graph) {
     for (int32_t i = 0; i < plan->rule_count && atc_check_goes_on(graph, -1, 0); i++) {
         const atc_plan_rule *rule = &plan->rules[i];
         circle.rule = i;
-        if (!graph->live[i] || !rule->automatic) {
+        // Any other circle through a reported rule is found from a rule that is not.
+        if (!graph->live[i] || !rule->automatic || circle.reported[i]) {
             continue;
         }
         if (rule->to >= 0) {

@@ -174,7 +174,8 @@ bool atc_lanes_ready(atc_lanes *lanes, const atc_director *director, int32_t slo
             return false;
         }
         if (left.start < atc_min64(left.end, in_time) &&
-            atc_cursor_is_cold(&part->cursor, &lanes->pool, in_time + left.to_source)) {
+            atc_cursor_is_cold(&part->cursor, &lanes->pool, left.start + left.to_source,
+                               in_time + left.to_source)) {
             return false;
         }
     }

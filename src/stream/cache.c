@@ -148,7 +148,8 @@ static bool acquire(atc_cache *cache, int32_t source, int32_t page, int64_t due)
             cache->idle--;
         }
         // A read that failed may have been a passing fault, so each new use tries again.
-        if (atomic_load(&slots[index].state) == ATC_SLOT_FAILED) {
+        const int state = atomic_load(&slots[index].state);
+        if (state == ATC_SLOT_FAILED || state == ATC_SLOT_EMPTY) {
             queue_slot(cache, index, due);
         }
         hasten(cache, index, due);
@@ -171,6 +172,10 @@ static bool acquire(atc_cache *cache, int32_t source, int32_t page, int64_t due)
 static void release(atc_cache *cache, int32_t source, int32_t page) {
     const int32_t index = find_slot(cache, source, page);
     if (--cache->loader.slots[index].holders == 0) {
+        // A slow disk has no time for a page that is no longer wanted.
+        int queued = ATC_SLOT_QUEUED;
+        (void)atomic_compare_exchange_strong(&cache->loader.slots[index].state, &queued,
+                                             ATC_SLOT_EMPTY);
         link_idle(cache, index);
         cache->idle++;
     }
@@ -219,8 +224,8 @@ void atc_cache_hold(atc_cache *cache, atc_allowance *allowance, atc_window *wind
     }
 }
 
-bool atc_cache_is_shared(const atc_cache *cache, const atc_window *window, int32_t page) {
-    return cache->loader.slots[find_slot(cache, window->source, page)].holders > 1;
+bool atc_cache_is_shared(const atc_cache *cache, const atc_window *window) {
+    return cache->loader.slots[find_slot(cache, window->source, window->first)].holders > 1;
 }
 
 atc_page atc_cache_page(atc_cache *cache, const atc_window *window, int32_t page) {

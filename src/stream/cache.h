@@ -69,7 +69,7 @@ typedef struct atc_page {
 // A page of a window, valid while the window holds it. Offline, it is read now if need be.
 atc_page atc_cache_page(atc_cache *cache, const atc_window *window, int32_t page);
 
-// Whether another window holds this page of this one.
-bool atc_cache_is_shared(const atc_cache *cache, const atc_window *window, int32_t page);
+// Whether another window holds the first page of this one, which must have a page.
+bool atc_cache_is_shared(const atc_cache *cache, const atc_window *window);
 
 #endif

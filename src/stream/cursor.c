@@ -79,16 +79,16 @@ bool atc_cursor_ready(atc_cursor *cursor, atc_cursor_pool *pool, int64_t from, i
     return true;
 }
 
-bool atc_cursor_is_cold(atc_cursor *cursor, atc_cursor_pool *pool, int64_t to) {
+bool atc_cursor_is_cold(atc_cursor *cursor, atc_cursor_pool *pool, int64_t from, int64_t to) {
     const atc_window *window = &cursor->window;
     const atc_source *source = pool->sources[cursor->source];
     for (int32_t page = window->first;
          page < window->first + window->count && atc_source_page_start(source, page) < to; page++) {
         if (atc_cache_page(&pool->cache, window, page).state == ATC_PAGE_LATE) {
-            // A place that is kept ready is trusted with no more than is kept of it.
-            return !atc_cache_is_shared(&pool->cache, window, window->first) ||
-                   (source->kind == ATC_SOURCE_VORBIS &&
-                    atc_cache_is_shared(&pool->cache, window, page));
+            // A place that is kept ready is trusted with what is kept of it. A long Vorbis page may
+            // be kept for the sake of another place in it.
+            return !atc_cache_is_shared(&pool->cache, window) ||
+                   (source->kind == ATC_SOURCE_VORBIS && from > 0);
         }
     }
     return false;

@@ -68,9 +68,9 @@ void atc_cursor_expect(atc_cursor *cursor, atc_cursor_pool *pool, int64_t from, 
 // Whether the expected frames [from, to) have all arrived, or failed for good.
 bool atc_cursor_ready(atc_cursor *cursor, atc_cursor_pool *pool, int64_t from, int64_t to);
 
-// Whether a page that it expects before `to` has not arrived, so that starting would gamble on the
-// disk: the first page may have only a few frames left in it.
-bool atc_cursor_is_cold(atc_cursor *cursor, atc_cursor_pool *pool, int64_t to);
+// Whether a page that it expects before `to` has not arrived, so that starting at `from` would
+// gamble on the disk: the first page may have only a few frames left in it.
+bool atc_cursor_is_cold(atc_cursor *cursor, atc_cursor_pool *pool, int64_t from, int64_t to);
 
 // Makes `block` the one that holds `frame`. Returns false, with an empty block, if it is late.
 bool atc_cursor_fetch(atc_cursor *cursor, atc_cursor_pool *pool, int64_t frame, int64_t now);
