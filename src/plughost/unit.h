@@ -120,7 +120,7 @@ const atc_unit_format *atc_unit_format_named(const char *name);
 
 // Returns an error, or null and a unit that is active. `state` may be empty.
 const char *atc_unit_open(const atc_plugin_info *info, const atc_unit_setup *setup,
-                          const atc_bytes *state, atc_unit **unit);
+                          const atc_bytes *state, atc_unit **opened);
 void atc_unit_close(atc_unit *unit);
 
 // Returns an error, or null.

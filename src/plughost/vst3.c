@@ -133,9 +133,9 @@ static void close_plugin(atc_unit *unit) {
     atc_vst3_release(points[1]);
     if (self->controller != NULL) {
         (void)(*self->controller)->set_component_handler(self->controller, NULL);
-    }
-    if (self->separate_controller) {
-        (void)(*self->controller)->terminate(self->controller);
+        if (self->separate_controller) {
+            (void)(*self->controller)->terminate(self->controller);
+        }
     }
     atc_vst3_release(self->controller);
     atc_vst3_release(self->processor);
@@ -196,7 +196,7 @@ static void map_controllers(atc_vst3 *self) {
     struct v3_midi_mapping **mapping =
         self->takes_events ? atc_vst3_query(self->controller, v3_midi_mapping_iid) : NULL;
     for (int16_t channel = 0; channel < ATC_MIDI_CHANNELS; channel++) {
-        for (int16_t number = 0; number < ATC_VST3_CONTROLLERS; number++) {
+        for (int16_t number = 0; number < (int16_t)ATC_VST3_CONTROLLERS; number++) {
             v3_param_id *id = &self->mapped[channel][number];
             if (mapping == NULL || (*mapping)->get_midi_controller_assignment(
                                        mapping, 0, channel, number, id) != V3_OK) {

@@ -38,7 +38,7 @@ atc_plugins_options atc_plugins_options_defaults(void);
 
 // Cheap: nothing is scanned until a plugin is asked for. Null options are the defaults. Destroy the
 // plugins before their catalog; null is fine.
-atc_status atc_plugins_create(const atc_plugins_options *options, atc_plugins **plugins);
+atc_status atc_plugins_create(const atc_plugins_options *given, atc_plugins **plugins);
 void atc_plugins_destroy(atc_plugins *plugins);
 
 typedef enum atc_plugin_scan {

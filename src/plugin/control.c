@@ -32,7 +32,7 @@ void atc_plugin_restart(atc_plugin *plugin) {
 
 // Does not queue behind a restart, which may be slow.
 static json_object *ask(atc_plugin *plugin, json_object *request) {
-    if (atc_plugin_failure(plugin) != NULL) {
+    if (atomic_load(&plugin->feed.fault) != ATC_FAULT_NONE) {
         json_object_put(request);
         return NULL;
     }

@@ -77,7 +77,6 @@ float *play_messages(hosted *self, const atc_message *messages, size_t count, in
     const int32_t latency = atc_plugin_latency(self->plugin);
     float *out = calloc((size_t)frames + (size_t)latency, 2 * sizeof *out);
     atc_message *due = calloc(count + 1, sizeof *due);
-    assert_true(out != NULL && due != NULL);
     size_t next = 0;
     for (int32_t done = 0; done < frames + latency; done += block) {
         const int32_t run = atc_min32(block, frames + latency - done);
@@ -97,7 +96,6 @@ float *apply_plugin(hosted *self, const float *input, const float *side_chain, i
     const int32_t total = frames + self->effect->latency;
     float *planes = calloc((size_t)total, 4 * sizeof *planes);
     float *out = calloc((size_t)frames, 2 * sizeof *out);
-    assert_true(planes != NULL && out != NULL);
     for (int32_t i = 0; i < 2 * frames; i++) {
         planes[i % 2 * total + i / 2] = input[i];
         planes[(2 + i % 2) * total + i / 2] = side_chain != NULL ? side_chain[i] : 0;

@@ -91,12 +91,13 @@ static void send_event(Window window, XEvent event) {
 TEST(it_is_drawn_takes_the_mouse_and_is_closed_by_the_user) {
     static const struct {
         const char *name, *title, *parameter;
-        int x, y; // of that parameter's control
+        int x, y;        // of that parameter's control
+        unsigned button; // that turns it down
     } cases[] = {
-        {"vst3:ZaMaximX2", "ZaMaximX2 (track \"Lead\")", "Release", 45, 65},
-        {"clap:ZaMaximX2", "ZaMaximX2 (track \"Lead\")", "Release", 45, 65},
+        {"vst3:ZaMaximX2", "ZaMaximX2 (track \"Lead\")", "Release", 45, 65, Button5},
+        {"clap:ZaMaximX2", "ZaMaximX2 (track \"Lead\")", "Release", 45, 65, Button5},
 #ifdef ATC_TEST_JUCE
-        {"JUCE Probe", "JUCE Probe (track \"Lead\")", "Level", 200, 20},
+        {"JUCE Probe", "JUCE Probe (track \"Lead\")", "Level", 200, 20, Button1},
 #endif
     };
     for (size_t i = 0; i < ATC_COUNT(cases); i++) {
@@ -114,9 +115,10 @@ TEST(it_is_drawn_takes_the_mouse_and_is_closed_by_the_user) {
         }
 
         const Window view = find_child(window, NULL);
-        XButtonEvent wheel = {
-            .type = ButtonPress, .x = cases[i].x, .y = cases[i].y, .button = Button5};
-        send_event(view, (XEvent){.xbutton = wheel});
+        XButtonEvent click = {.x = cases[i].x, .y = cases[i].y, .button = cases[i].button};
+        for (click.type = ButtonPress; click.type <= ButtonRelease; click.type++) {
+            send_event(view, (XEvent){.xbutton = click});
+        }
         while (atc_plugin_status_of(self.plugin).revision == 0) {
             keep_waiting(&turns);
         }
