@@ -16,9 +16,9 @@
 enum {
     RATE = 48000,
     ENGINE_BLOCK = 256,
-    PLUGIN_BLOCK = 512,
-    FRAMES = 940 * PLUGIN_BLOCK, // 10 seconds
-    ROUNDS = 15,
+    PLUGIN_BLOCK = 1024,
+    FRAMES = 470 * PLUGIN_BLOCK, // 10 seconds
+    ROUNDS = 9,
 };
 
 static const atc_effect_context start = {

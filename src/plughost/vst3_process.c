@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define MOST_QUEUES (ATC_MIDI_CHANNELS * ATC_VST3_CONTROLLERS + 1024)
-#define MOST_POINTS 64
+#define MOST_POINTS 512 // only the memory that is used is ever touched
 #define CLOCKS_PER_QUARTER 24
 
 typedef struct queue {

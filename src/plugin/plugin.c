@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #define LIVE_BLOCK 128
-#define OFFLINE_BLOCK 512
+#define OFFLINE_BLOCK 1024
 #define OFFLINE_LEAD 8192
 #define LONGEST_LATENCY_SECONDS 10
 

@@ -215,7 +215,7 @@ TEST(a_block_ends_wherever_the_context_changes) {
         for (int32_t i = 0; i < STEPS; i++) {
             const float *answers = out + 2 * (latency + i * SPAN);
             expect_context(each, answers, &contexts[i]);
-            assert_near(answer(answers, PROBE_FRAMES), i < STEPS - 1 ? SPAN : 512, 0);
+            assert_near(answer(answers, PROBE_FRAMES), i < STEPS - 1 ? SPAN : 1024, 0);
         }
         free(out);
         close_hosted(&self);

@@ -42,6 +42,9 @@ TEST(all_seventeen_load_process_and_take_their_own_state) {
             close_hosted(&self);
         }
         assert_true(audio_snr(heard[0], heard[1], FRAMES) > 100);
+        // The stereo compressors leave noise this soft alone.
+        const bool idle = strstr(names[i], "CompX2") != NULL || strstr(names[i], "Maxim") != NULL;
+        assert_int_equal(audio_snr(heard[0], noise, FRAMES) > 60, idle);
         free(heard[0]);
         free(heard[1]);
     }
