@@ -4,7 +4,7 @@ foreach(call render play goto stinger stop stop_now pause resume reset_resume at
     cancel_timed set set_now set_label get set_volume set_layer save restore)
   list(APPEND exports atc_player_${call})
 endforeach()
-foreach(call render play pause stop stop_now switch_section set_layer set_layer_gain
+foreach(call render play pause stop stop_now at switch_section set_layer set_layer_gain
     set_tempo set_swing)
   list(APPEND exports atc_arrangement_${call})
 endforeach()

@@ -44,6 +44,11 @@ export class ArrangementNode extends PieceNode<
     return this.call("stopNow");
   }
 
+  /** Makes the calls that follow apply on one of this piece's frames, until called with none. */
+  at(frame?: number): Promise<void> {
+    return this.call("at", frame);
+  }
+
   switchSection(section: string, change?: Change): Promise<void> {
     return this.call("switchSection", section, change);
   }

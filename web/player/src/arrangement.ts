@@ -74,6 +74,12 @@ export class Arrangement {
     this.#call(this.#wasm.calls.atc_arrangement_stop_now);
   }
 
+  /** Makes the calls that follow apply on a frame, until it is called with none. */
+  at(frame?: number): void {
+    const { atc_arrangement_at: call } = this.#wasm.calls;
+    this.#wasm.check(call(this.#handle, BigInt(Math.round(frame ?? -1))));
+  }
+
   switchSection(section: string, change?: Change): void {
     const { atc_arrangement_switch_section: call } = this.#wasm.calls;
     this.#call(call, this.#wasm.name(section), this.#change(change));

@@ -50,4 +50,7 @@ export type Exports = Record<
   | `atc_arrangement_${ArrangementCall}`
   | `web_${BridgeCall}`,
   Call
-> & { memory: WebAssembly.Memory; atc_player_at: (player: number, frame: bigint) => number };
+> & { memory: WebAssembly.Memory } & Record<
+    "atc_player_at" | "atc_arrangement_at",
+    (handle: number, frame: bigint) => number
+  >;

@@ -184,12 +184,11 @@ describe("in Chromium", () => {
       const applied = new Promise((resolve) => music.on("applied", resolve));
       music.connect(context.destination);
       await music.play();
-      void context.suspend(2).then(async () => {
-        await music.setTempo(150);
-        await music.setSwing(0.5, 0.6);
-        await music.switchSection("chase", { fadeSeconds: 0.5 });
-        await context.resume();
-      });
+      await music.at(96000);
+      await music.setTempo(150);
+      await music.setSwing(0.5, 0.6);
+      await music.switchSection("chase", { fadeSeconds: 0.5 });
+
       const sound = await context.startRendering();
       const hash = hashOf(sound.getChannelData(0), sound.getChannelData(1));
       return { hash, info: music.info, applied: (await applied).name };
