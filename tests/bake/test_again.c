@@ -2,7 +2,6 @@
 #include "bake/oven.h"
 #include "base/host.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -158,6 +157,17 @@ static const char *one_track(const char *name, const char *track) {
                       track);
 }
 
+// With our own writer, since libsndfile's puts the time in the file.
+static void save_take(const char *name, const float *samples) {
+    const atc_audio_format format = atc_audio_format_defaults(ATC_CODEC_WAV, RATE);
+    atc_host host;
+    atc_audio_writer *writer = NULL;
+    assert_ok(atc_host_resolve(NULL, &host));
+    assert_ok(atc_audio_writer_open(&host, temp_path(name), &format, &writer));
+    assert_ok(atc_audio_writer_write(writer, samples, 100));
+    assert_ok(atc_audio_writer_commit(writer));
+}
+
 TEST(a_clip_counts_by_what_its_file_holds) {
     float *noise = make_noise(200, 1, 0.5);
     const char *path = one_track("clip/a.msong", "'clips':[{'length':960,'file':'x.wav'}]");
@@ -168,8 +178,7 @@ TEST(a_clip_counts_by_what_its_file_holds) {
     static const int32_t takes[] = {0, 0, 1};
     for (size_t i = 0; i < ATC_COUNT(takes); i++) {
         atc_bake_report report;
-        const char *file = write_wav("clip/new.wav", noise + 2 * takes[i], 100, RATE);
-        assert_int_equal(rename(file, temp_path("clip/x.wav")), 0);
+        save_take("clip/x.wav", noise + 2 * takes[i]);
         assert_ok(try_bake(path, &request, &report));
         assert_int_equal(report.rendered, i != 1);
     }
@@ -198,7 +207,7 @@ TEST(an_sfz_instrument_counts_by_its_samples_too) {
     (void)write_text("sfz/i.sfz", "<region> key=20 sample=w.wav <region> sample=X.WAV");
     static const int32_t takes[] = {0, 0, 1};
     for (size_t i = 0; i < ATC_COUNT(takes); i++) {
-        (void)write_wav("sfz/x.wav", noise + 2 * takes[i], 100, RATE);
+        save_take("sfz/x.wav", noise + 2 * takes[i]);
         assert_int_equal(bake(path).rendered, i != 1);
     }
     // A sample that is gone is not baked as silence.
