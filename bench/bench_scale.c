@@ -223,7 +223,7 @@ static const struct {
 // ---- Measuring
 
 static cost run_apart(void (*job)(void), const char *folder) {
-    int ends[2];
+    int ends[2] = {-1, -1};
     require(fflush(stdout) == 0 && pipe(ends) == 0, "making a pipe");
     const pid_t child = fork();
     cost spent = {0};

@@ -4,8 +4,7 @@
 
 int main(void) {
     static const char *const paths[] = {FUZZ_MUSIC_FOLDER "music.mmusic",
-                                        ATC_SOURCE_DIR "/tests/stored/music.mmusic",
-                                        ATC_SOURCE_DIR "/demo/demo.mmusic"};
+                                        ATC_SOURCE_DIR "/tests/stored/music.mmusic"};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
         size_t size = 0;
         char *text = read_bytes(paths[i], &size);

@@ -7,6 +7,7 @@
 typedef struct placed {
     atc_stem_file *file;
     const char *section, *layer; // keys
+    int32_t first, next;         // indexes of its section's files, in order; file_count ends them
 } placed;
 
 int32_t atc_import_layer_of(atc_import_job *job, const char *id) {
@@ -56,20 +57,21 @@ static void skip_full_mixes(atc_import_job *job, const placed *files) {
         if (atc_is_among(files[i].layer, "click clicktrack metronome")) {
             skip(job, file, "a click track", NULL);
         }
-        for (int32_t j = 0; j < job->file_count && !file->skipped; j++) {
+        const bool everywhere = file->section.count == 0 && !atc_is_special(file);
+        for (int32_t j = everywhere ? 0 : files[i].first;
+             is_whole_mix(file) && j < job->file_count && !file->skipped;
+             j = everywhere ? j + 1 : files[j].next) {
             const atc_stem_file *other = files[j].file;
-            const bool beside = strcmp(files[i].section, files[j].section) == 0 ||
-                                (file->section.count == 0 && !atc_is_special(file));
-            if (beside && !other->skipped && is_whole_mix(file) && !is_whole_mix(other)) {
+            if (!other->skipped && !is_whole_mix(other)) {
                 skip(job, file, "a full mix of the stems beside it", NULL);
             }
         }
     }
 }
 
+// Within one section.
 static bool same_place(const placed *a, const placed *b) {
-    return strcmp(a->section, b->section) == 0 && strcmp(a->layer, b->layer) == 0 &&
-           a->file->name.take == b->file->name.take;
+    return strcmp(a->layer, b->layer) == 0 && a->file->name.take == b->file->name.take;
 }
 
 // Negative if `a` is the better file.
@@ -84,7 +86,7 @@ static int compare_rivals(const atc_stem_file *a, const atc_stem_file *b) {
 static const atc_stem_file *best_rival(const atc_import_job *job, const placed *files,
                                        const placed *own, bool tail) {
     const atc_stem_file *best = NULL;
-    for (int32_t i = 0; i < job->file_count; i++) {
+    for (int32_t i = own->first; i < job->file_count; i = files[i].next) {
         const atc_stem_file *other = files[i].file;
         if (!other->skipped && other->name.tail == tail && same_place(own, &files[i]) &&
             (best == NULL || compare_rivals(other, best) < 0)) {
@@ -190,10 +192,9 @@ static int32_t add_layer(atc_import_job *job, const placed *files, int32_t index
 static atc_status add_section(atc_import_job *job, const placed *files, int32_t first) {
     atc_import_section section = {0};
     name_section(job, files[first].file, &section);
-    for (int32_t i = first; i < job->file_count; i++) {
+    for (int32_t i = first; i < job->file_count; i = files[i].next) {
         atc_stem_file *file = files[i].file;
-        if (file->skipped || file->name.tail ||
-            strcmp(files[i].section, files[first].section) != 0) {
+        if (file->skipped || file->name.tail) {
             continue;
         }
         ATC_TRY(atc_import_probe(job, file));
@@ -219,13 +220,34 @@ static atc_status add_section(atc_import_job *job, const placed *files, int32_t 
 }
 
 static bool starts_section(const placed *files, int32_t index) {
-    for (int32_t i = 0; i <= index; i++) {
-        if (!files[i].file->skipped && !files[i].file->name.tail &&
-            strcmp(files[i].section, files[index].section) == 0) {
+    for (int32_t i = files[index].first; i <= index; i = files[i].next) {
+        if (!files[i].file->skipped && !files[i].file->name.tail) {
             return i == index;
         }
     }
     return false;
+}
+
+static int compare_sections(const void *first, const void *second) {
+    const placed *a = first;
+    const placed *b = second;
+    const int order = strcmp(a->section, b->section);
+    return order != 0 ? order : a->first - b->first;
+}
+
+// Each file comes in as the first of its own section.
+static void link_sections(atc_import_job *job, placed *files) {
+    const size_t count = (size_t)job->file_count;
+    placed *sorted =
+        memcpy(atc_job_allocate(job, count, sizeof *files), files, count * sizeof *files);
+    qsort(sorted, count, sizeof *sorted, compare_sections);
+    for (size_t i = 1; i < count; i++) {
+        if (strcmp(sorted[i - 1].section, sorted[i].section) == 0) {
+            placed *before = &files[sorted[i - 1].first];
+            before->next = sorted[i].first;
+            files[before->next].first = before->first;
+        }
+    }
 }
 
 atc_status atc_import_gather(atc_import_job *job) {
@@ -235,8 +257,9 @@ atc_status atc_import_gather(atc_import_job *job) {
         const char *key = atc_name_key(job, section_id(job, file));
         files[i] = (placed){
             file, atc_job_format(job, "%d %s", 2 * file->name.stinger + file->name.transition, key),
-            atc_name_key(job, layer_id(job, file))};
+            atc_name_key(job, layer_id(job, file)), i, job->file_count};
     }
+    link_sections(job, files);
     for (int32_t i = 0; i < job->file_count; i++) {
         // With no stem of the same name, "Pad_Tail" is the stem and its tail in one.
         atc_stem_name *name = &files[i].file->name;
