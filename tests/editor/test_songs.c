@@ -252,7 +252,8 @@ int main(void) {
         cmocka_unit_test(a_bake_is_heard_goes_out_of_date_and_is_packed),
         cmocka_unit_test(a_bake_that_is_cancelled_or_refused_keeps_the_last),
         cmocka_unit_test(what_is_played_while_recording_becomes_a_clip),
-        cmocka_unit_test(a_midi_port_plays_a_track_and_is_recorded),
+        cmocka_unit_test_setup_teardown(a_midi_port_plays_a_track_and_is_recorded, jack_set_up,
+                                        jack_tear_down),
         cmocka_unit_test(an_arrangement_keeps_what_is_played),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
