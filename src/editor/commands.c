@@ -55,7 +55,7 @@ static const char *read_track(atc_call *call) {
     atc_json_require(&call->request, "track");
     const char *id = atc_json_text(&call->request, "track");
     const atc_json field = atc_json_get(&call->request, "track");
-    if (id != NULL && atc_track_with_id(song, id) == NULL) {
+    if (id != NULL && atc_song_find_track(song, id) < 0) {
         ATC_JSON_REFUSE(&field, "unknown-name", "use a track's id", "there is no track \"%s\"", id);
     }
     return id;

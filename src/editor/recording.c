@@ -10,15 +10,6 @@
 // The end of a note that is still down.
 #define HELD (-1)
 
-const atc_song_track *atc_track_with_id(const atc_song *song, const char *id) {
-    for (int32_t i = 0; i < song->track_count; i++) {
-        if (strcmp(song->tracks[i].id, id) == 0) {
-            return &song->tracks[i];
-        }
-    }
-    return NULL;
-}
-
 static char *copy_text(const atc_editor *editor, const char *text) {
     char *copy = atc_allocate(&editor->quiet, strlen(text) + 1, 1);
     return copy == NULL ? NULL : memcpy(copy, text, strlen(text) + 1);
@@ -159,10 +150,11 @@ void atc_recording_finish(atc_editor *editor) {
     const atc_recording *recording = &editor->recording;
     const atc_song *song = atc_work_song(&editor->work);
     if (recording->count > 0) {
-        const atc_song_track *track = atc_track_with_id(song, recording->track);
+        const int32_t track = atc_song_find_track(song, recording->track);
         atc_reporter reporter = {.host = &editor->noticing};
         end_notes(editor, -1, tick_heard(editor, 0));
-        if (track == NULL || atc_work_edit(editor, clip_action(recording, song, track)) != ATC_OK) {
+        if (track < 0 ||
+            atc_work_edit(editor, clip_action(recording, song, &song->tracks[track])) != ATC_OK) {
             atc_report_error(&reporter, "take-lost", "",
                              "the recording could not be added to the track \"%s\"",
                              recording->track);

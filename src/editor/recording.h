@@ -15,9 +15,6 @@ typedef struct atc_recording {
     size_t count, capacity;
 } atc_recording;
 
-// Null if the song has none.
-const atc_song_track *atc_track_with_id(const atc_song *song, const char *id);
-
 // A null port closes the one that is open.
 atc_status atc_recording_listen(atc_editor *editor, const char *track, const char *port,
                                 atc_reporter *reporter);

@@ -5,6 +5,14 @@
 #include <json-c/json.h>
 #include <math.h>
 
+json_object *atc_json_new_number(double value) {
+    if (value == floor(value) && fabs(value) < 1e15) {
+        return json_object_new_int64((int64_t)value);
+    }
+    const atc_spelled_number spelling = atc_spell_number(value);
+    return json_object_new_double_s(value, spelling.text);
+}
+
 json_object *atc_put(json_object *parent, const char *key, json_object *value) {
     if (parent == NULL || (key == NULL ? json_object_array_add(parent, value)
                                        : json_object_object_add(parent, key, value)) != 0) {
@@ -31,13 +39,7 @@ void atc_put_flag(json_object *parent, const char *key, bool flag) {
 }
 
 void atc_put_number(json_object *parent, const char *key, double number) {
-    json_object *value = NULL;
-    if (number == floor(number) && fabs(number) < 1e15) {
-        value = json_object_new_int64((int64_t)number);
-    } else if (isfinite(number)) {
-        value = json_object_new_double_s(number, atc_spell_number(number).text);
-    }
-    (void)atc_put(parent, key, value);
+    (void)atc_put(parent, key, isfinite(number) ? atc_json_new_number(number) : NULL);
 }
 
 void atc_put_float(json_object *parent, const char *key, float number) {

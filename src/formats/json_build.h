@@ -7,6 +7,9 @@
 
 struct json_object;
 
+// A number with the shortest spelling that reads back exactly. Null when memory runs out.
+struct json_object *atc_json_new_number(double value);
+
 // Takes `value` over, and gives it back for filling. A null one is JSON's null.
 struct json_object *atc_put(struct json_object *parent, const char *key, struct json_object *value);
 struct json_object *atc_put_object(struct json_object *parent, const char *key);

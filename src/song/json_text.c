@@ -3,7 +3,6 @@
 #include "base/number.h"
 
 #include <json-c/json.h>
-#include <math.h>
 #include <stdio.h>
 
 static void add_bytes(atc_text *text, const char *bytes, size_t size) {
@@ -46,14 +45,6 @@ void atc_text_add_quoted(atc_text *text, const char *part) {
         }
     }
     atc_text_add(text, "\"");
-}
-
-json_object *atc_json_new_number(double value) {
-    if (value == floor(value) && fabs(value) < 1e15) {
-        return json_object_new_int64((int64_t)value);
-    }
-    const atc_spelled_number spelling = atc_spell_number(value);
-    return json_object_new_double_s(value, spelling.text);
 }
 
 static bool skip_digits(const char **cursor) {

@@ -4,6 +4,7 @@
 #define ATC_SONG_JSON_TEXT_H
 
 #include "base/memory.h"
+#include "formats/json_build.h"
 
 struct json_object;
 
@@ -27,8 +28,5 @@ void atc_text_add_json_file(atc_text *text, struct json_object *value);
 // Keeps the first `size` bytes, and forgets a failure.
 void atc_text_cut(atc_text *text, size_t size);
 void atc_text_free(atc_text *text);
-
-// A number with the shortest spelling that reads back exactly. Null when memory runs out.
-struct json_object *atc_json_new_number(double value);
 
 #endif

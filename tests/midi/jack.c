@@ -29,8 +29,7 @@ int jack_set_up(void **state) {
     (void)snprintf(name, sizeof name, "attacca-test-%ld", (long)getpid());
     // A sanitizer cannot see the atomics of these libraries.
     (void)snprintf(races, sizeof races, "suppressions=%s",
-                   write_text("jack-races", "called_from_lib:libjack.so.0\nrace:libjack\n"
-                                            "race:librtmidi\n"));
+                   write_text("jack-races", "race:libjack\nrace:librtmidi\n"));
     (void)snprintf(leaks, sizeof leaks, "suppressions=%s",
                    write_text("jack-leaks", "leak:libjack\nleak:libasound\nleak:librtmidi\n"));
     const char *const *settings =
