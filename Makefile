@@ -79,6 +79,7 @@ format:
 	@$(SETUP) lint
 	$(c_files) | xargs clang-format -i
 	npm --prefix web run --silent format
+	scripts/reference >docs/api.md
 
 # The largest files go first, so that no core waits at the end.
 lint:
@@ -88,8 +89,9 @@ lint:
 	npm --prefix web run --silent lint
 	$(c_files) | grep '\.c$$' | xargs ls -S | xargs -P $(JOBS) -n 1 \
 		clang-tidy -p "$(BUILD)" --quiet --extra-arg=-fno-caret-diagnostics
-	mypy --strict --cache-dir=/dev/null scripts/abi
-	mypy --strict --cache-dir=/dev/null scripts/amalgamate
+	for script in abi amalgamate reference; do \
+		mypy --strict --cache-dir="$(BUILD)/mypy" scripts/$$script || exit; done
+	scripts/reference | diff docs/api.md - || { echo "Run make format."; exit 1; }
 
 clean:
 	rm -rf "$(BUILD)"
