@@ -15,19 +15,18 @@ typedef enum fault {
 
 static test_host host;
 
-// Before 0.17, json-c's parser drops text or crashes when malloc fails, and no caller can help it.
-// This stands in front of that parser, and spares it.
+// json-c's parser does not survive a failed malloc (0.16 overlooks it, and 0.18 leaks), and no
+// caller can help that. This stands in front of it, and spares it.
 json_object *json_tokener_parse_ex(json_tokener *tokener, const char *text, int size) {
     json_object *(*parse)(json_tokener *, const char *, int) = NULL;
     const bool was_spared = heap_spare(true);
     *(void **)&parse = dlsym(RTLD_NEXT, "json_tokener_parse_ex");
-    (void)heap_spare(was_spared || json_c_version_num() < 0x1100);
     json_object *root = parse(tokener, text, size);
     (void)heap_spare(was_spared);
     return root;
 }
 
-// libsndfile crashes too, and so do the codecs behind it.
+// libsndfile crashes.
 SNDFILE *sf_open_virtual(SF_VIRTUAL_IO *sfvirtual, int mode, SF_INFO *sfinfo, void *user_data) {
     SNDFILE *(*open)(SF_VIRTUAL_IO *, int, SF_INFO *, void *) = NULL;
     const bool was_spared = heap_spare(true);
