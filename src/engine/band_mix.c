@@ -156,7 +156,7 @@ static void render_source(atc_strip *strip, const atc_effect_context *context, i
 
 static void delay_sides(atc_delay *delay, const float *left, const float *right,
                         float sides[static 2][ATC_RACK_FRAMES], int32_t frames) {
-    float pairs[2 * ATC_RACK_FRAMES];
+    float pairs[2 * ATC_RACK_FRAMES] = {0};
     for (int32_t i = 0; i < frames; i++) {
         pairs[2 * i] = left[i];
         pairs[2 * i + 1] = right[i];
@@ -338,7 +338,7 @@ void atc_band_sum(const atc_band *band, float *out, int32_t frames) {
 
 void atc_band_master(atc_band *band, const atc_effect_context *context, float *mix,
                      int32_t frames) {
-    float sides[2][ATC_RACK_FRAMES];
+    float sides[2][ATC_RACK_FRAMES] = {0};
     split(sides, mix, frames);
     if (context != NULL) {
         atc_context_log_write(&band->logs[2], context, frames, rate_of(band));
