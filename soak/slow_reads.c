@@ -73,6 +73,7 @@ static void finish(const listener *ear) {
            ear->gaps, stats.starved_frames, ear->blocks / 100, (int64_t)host.reads,
            stats.transitions, stats.missed_transitions);
     assert_true(host.reads > ear->blocks / 100); // so it was not all played from memory
+    assert_true((int64_t)stats.transitions >= ear->blocks / 3000);
     assert_int_equal(ear->gaps, 0);
     assert_int_equal(stats.starved_frames, 0);
     assert_int_equal(ear->heap_calls, 0);
@@ -126,11 +127,15 @@ static void *keep_busy(void *unused) {
     return unused;
 }
 
+static void sleep_until(int64_t nanoseconds) {
+    const struct timespec wake = {nanoseconds / 1000000000, nanoseconds % 1000000000};
+    (void)clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL);
+}
+
 static void *be_the_device(void *context) {
     listener *ear = context;
     for (int64_t turn = atc_clock_nanoseconds(); running; turn += BLOCK_NANOSECONDS) {
-        const struct timespec wake = {turn / 1000000000, turn % 1000000000};
-        (void)clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL);
+        sleep_until(turn);
         listen(ear);
         ear->latest = atc_max64(ear->latest, atc_clock_nanoseconds() - turn);
     }
@@ -155,9 +160,9 @@ void soak_live(void **state) {
             pthread_create(&threads[i], NULL, i == 0 ? be_the_device : keep_busy, &ear), 0);
     }
     const int64_t end = atc_clock_nanoseconds() + (int64_t)(soak.live_seconds * 1e9);
-    while (atc_clock_nanoseconds() < end) {
+    for (int64_t turn = atc_clock_nanoseconds(); turn < end; turn += BLOCK_NANOSECONDS) {
+        sleep_until(turn);
         game_frame();
-        atc_sleep_microseconds(BLOCK_NANOSECONDS / 1000);
     }
     running = false;
     for (size_t i = 0; i <= soak.load; i++) {

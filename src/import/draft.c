@@ -209,21 +209,23 @@ static const char *label_of(atc_import_job *job, const char *state) {
 // The `from` of a rule that leads to `state`, from `only` or from anywhere else.
 static const char *spell_sources(atc_import_job *job, const char *state, const char *only) {
     const atc_import *result = &job->result;
+    int32_t own = 0;
+    for (int32_t i = 0; i < result->section_count && is_playable(&result->sections[i]); i++) {
+        own += state_of(result, &result->sections[i]) == state;
+    }
+    if (only == NULL && own == 1) {
+        return "";
+    }
     text_list sources = {.job = job};
-    int32_t others = 0;
     for (int32_t i = 0; i < result->section_count && is_playable(&result->sections[i]); i++) {
         const atc_import_section *section = &result->sections[i];
         if (only == NULL ? state_of(result, section) != state : is_named(section, only)) {
             if (section->role != ATC_ROLE_ENDING || only != NULL) {
                 ADD(&sources, "%s", atc_job_quote(job, section->id));
             }
-        } else {
-            others++;
         }
     }
-    return only == NULL && others == 1
-               ? ""
-               : atc_job_format(job, "\"from\": [%s], ", join(&sources, ", "));
+    return atc_job_format(job, "\"from\": [%s], ", join(&sources, ", "));
 }
 
 static const char *spell_condition(atc_import_job *job, const char *state) {
