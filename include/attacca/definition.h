@@ -165,6 +165,7 @@ typedef struct atc_stem_def {
     int64_t entry_frames; // the downbeat, in the body's own frames; ATC_UNSET for pickup_beats
     double weight;        // among takes
     atc_order order;      // among takes; the first take's counts
+    bool drop_tail;       // what follows the section's end in the body is not played
 } atc_stem_def;
 
 static inline atc_stem_def atc_stem_def_defaults(void) {

@@ -81,19 +81,37 @@ atc_audio_header atc_audio_header_read(atc_audio_input *input) {
     return (atc_audio_header){.cut_short = promised < UNKNOWN_SIZE && promised > bytes};
 }
 
-void atc_audio_header_mend(atc_audio_input *input) {
-    unsigned char chunk[8];
-    if (atc_audio_input_read(input, 0, chunk, 4) != 4 || memcmp(chunk, "RF64", 4) != 0) {
-        return;
+static void patch_size(atc_audio_input *input, int64_t offset, uint64_t size) {
+    for (uint32_t i = 0; i < 4; i++) {
+        input->patches[input->patch_count].offset = offset + i;
+        input->patches[input->patch_count++].value = (unsigned char)(size >> (8 * i));
     }
-    int64_t offset = 12;
-    while (input->patch_count + 4 <= ATC_COUNT(input->patches) &&
-           atc_audio_input_read(input, offset, chunk, 8) == 8 && chunk[0] != 0 &&
-           memcmp(chunk, "data", 4) != 0) {
+}
+
+void atc_audio_header_mend(atc_audio_input *input) {
+    unsigned char head[HEAD_BYTES];
+    const int64_t start = read_head(input, head);
+    const bool rf64 = memcmp(head, "RF64", 4) == 0;
+    const bool riff = memcmp(head, "RIFF", 4) == 0;
+    if (rf64 || riff || memcmp(head, "FORM", 4) == 0) {
+        input->start = start;
+    }
+    const int64_t stated_end = start + 8 + little_endian(head + 4);
+    unsigned char chunk[8];
+    int64_t offset = start + 12;
+    while ((rf64 || riff) && input->patch_count + 8 <= ATC_COUNT(input->patches) &&
+           atc_audio_input_read(input, offset, chunk, 8) == 8 && chunk[0] != 0) {
         const uint64_t size = little_endian(chunk + 4);
-        for (uint32_t i = 0; size % 2 != 0 && i < 4; i++) {
-            input->patches[input->patch_count].offset = offset + 4 + i;
-            input->patches[input->patch_count++].value = (unsigned char)((size + 1) >> (8 * i));
+        if (memcmp(chunk, "data", 4) == 0) {
+            const int64_t rest = (int64_t)input->file.size - offset - 8;
+            if (riff && size == 0 && stated_end <= offset + 8 && rest > 0) {
+                patch_size(input, start + 4, UINT32_MAX);
+                patch_size(input, offset + 4, UINT32_MAX);
+            }
+            return;
+        }
+        if (rf64 && size % 2 != 0) {
+            patch_size(input, offset + 4, size + 1);
         }
         offset += (int64_t)(8 + size + size % 2);
     }

@@ -13,8 +13,9 @@ typedef struct atc_audio_header {
 
 atc_audio_header atc_audio_header_read(atc_audio_input *input);
 
-// libsndfile loses its way at the pad byte after an odd-sized RF64 chunk. This patches such sizes
-// to include it.
+// Hides what libsndfile misreads: the pad byte after an odd-sized RF64 chunk, an ID3 tag in front
+// of a WAV or an AIFF, and the sizes of 0 that a program leaves when it cannot go back to the
+// header.
 void atc_audio_header_mend(atc_audio_input *input);
 
 #endif

@@ -36,7 +36,8 @@ int64_t atc_audio_input_read(atc_audio_input *input, int64_t offset, void *out, 
 }
 
 static sf_count_t virtual_size(void *context) {
-    return (sf_count_t)((const atc_audio_input *)context)->file.size;
+    const atc_audio_input *input = context;
+    return (int64_t)input->file.size - input->start;
 }
 
 static sf_count_t virtual_tell(void *context) {
@@ -47,9 +48,9 @@ static sf_count_t virtual_seek(sf_count_t offset, int whence, void *context) {
     atc_audio_input *input = context;
     int64_t origin = whence == SEEK_CUR ? input->position : 0;
     if (whence == SEEK_END) {
-        origin = (int64_t)input->file.size * (input->overstate_size && offset == 0 ? 64 : 1);
+        origin = virtual_size(input) * (input->overstate_size && offset == 0 ? 64 : 1);
     }
-    if (offset < -origin || offset > ATC_NEVER - origin) {
+    if (offset < -origin || offset > ATC_NEVER - input->start - origin) {
         return -1;
     }
     input->position = origin + offset;
@@ -58,9 +59,10 @@ static sf_count_t virtual_seek(sf_count_t offset, int whence, void *context) {
 
 static sf_count_t virtual_read(void *out, sf_count_t size, void *context) {
     atc_audio_input *input = context;
-    const int64_t done = atc_audio_input_read(input, input->position, out, size);
+    const int64_t offset = input->start + input->position;
+    const int64_t done = atc_audio_input_read(input, offset, out, size);
     for (size_t i = 0; i < input->patch_count; i++) {
-        const int64_t at = input->patches[i].offset - input->position;
+        const int64_t at = input->patches[i].offset - offset;
         if (at >= 0 && at < done) {
             ((unsigned char *)out)[at] = input->patches[i].value;
         }

@@ -15,6 +15,8 @@ typedef struct atc_audio_input {
     // libsndfile stops there. This makes every guess too long.
     bool overstate_size;
 
+    int64_t start; // libsndfile sees the file from here on
+
     // Bytes that libsndfile sees in place of the file's.
     struct {
         int64_t offset;

@@ -24,6 +24,7 @@ struct atc_atomic_file {
     const atc_host *host;
     atc_status status;
     FILE *stream;             // null once synced
+    int inherited;            // the descriptor that the path names, or -1
     _Atomic(char *) *entry;   // in `temporaries`
     char target[PATH_MAX];    // with links followed
     char temporary[PATH_MAX]; // empty when writing directly
@@ -98,6 +99,16 @@ static bool replace_name(char path[static PATH_MAX], const char *name) {
     return (size_t)snprintf(path + kept, PATH_MAX - kept, "%s", name) < PATH_MAX - kept;
 }
 
+static int descriptor_named(const char *path) {
+    if (fnmatch("/dev/fd/[0-9]*", path, FNM_PATHNAME) != 0 &&
+        fnmatch("/proc/self/fd/[0-9]*", path, FNM_PATHNAME) != 0) {
+        return -1;
+    }
+    char *end = NULL;
+    const long number = strtol(strrchr(path, '/') + 1, &end, 10);
+    return *end == '\0' && number <= INT_MAX ? (int)number : -1;
+}
+
 // Unlike realpath, this follows a link to a file that does not exist yet.
 static bool find_target(atc_atomic_file *file) {
     char link[PATH_MAX];
@@ -107,7 +118,8 @@ static bool find_target(atc_atomic_file *file) {
             return false;
         }
         const ssize_t length = readlink(file->target, link, sizeof link - 1);
-        if (length < 0) {
+        file->inherited = descriptor_named(file->target);
+        if (length < 0 || file->inherited >= 0) {
             return true;
         }
         link[length] = '\0';
@@ -165,6 +177,9 @@ static int open_descriptor(atc_atomic_file *file) {
     if ((replacing ? access(file->path, W_OK) != 0 : errno != ENOENT) || !find_target(file)) {
         return -1;
     }
+    if (file->inherited >= 0) {
+        return fcntl(file->inherited, F_DUPFD_CLOEXEC, 0);
+    }
     const int descriptor = create_temporary(file, replacing ? 0600 : 0666);
     if (descriptor >= 0 && replacing) {
         // Only root can give a file away, and some file systems have no permissions.
@@ -186,6 +201,7 @@ atc_status atc_atomic_file_open(const atc_host *host, const char *path, atc_atom
         return ATC_FAIL(&reporter, ATC_OUT_OF_MEMORY, "out-of-memory", "", "out of memory");
     }
     opened->host = host;
+    opened->inherited = -1;
     memcpy(opened->path, path, path_size);
     const int descriptor = open_descriptor(opened);
     opened->stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
@@ -209,6 +225,9 @@ atc_status atc_atomic_file_write(atc_atomic_file *file, const void *bytes, size_
 atc_status atc_atomic_file_patch(atc_atomic_file *file, uint64_t offset, const void *bytes,
                                  size_t size) {
     ATC_TRY(check(file, fflush(file->stream) == 0));
+    if (file->inherited >= 0) {
+        return ATC_UNSUPPORTED; // it may be appending to other output
+    }
     const ssize_t written = pwrite(fileno(file->stream), bytes, size, (off_t)offset);
     return written < 0 && errno == ESPIPE ? ATC_UNSUPPORTED : check(file, written == (ssize_t)size);
 }

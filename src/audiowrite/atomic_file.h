@@ -2,7 +2,8 @@
 // the final name only once it is safely on disk.
 //
 // A file that is replaced keeps its permissions, and a symbolic link keeps pointing at it. A device
-// or a pipe, such as /dev/null, is written directly. Every failure is reported to the host, once.
+// or a pipe, such as /dev/null, is written directly, and so is an open descriptor, such as
+// /dev/stdout, even when it leads to a file. Every failure is reported to the host, once.
 #ifndef ATC_AUDIOWRITE_ATOMIC_FILE_H
 #define ATC_AUDIOWRITE_ATOMIC_FILE_H
 

@@ -20,7 +20,7 @@ static inline atc_piece_options atc_piece_options_defaults(void) {
 // Rows for a table of options.
 // clang-format off
 #define ATC_PIECE_OPTIONS(piece)                                                                   \
-    {"--script", "FILE", "timed commands to follow", .text = &(piece).request.script},             \
+    {"--script", "FILE", "timed commands; - for standard input", .text = &(piece).request.script},             \
     {"--start", "SECTION", "start here instead; in a MIDI file, a marker or a bar",                \
      .text = &(piece).request.start},                                                              \
     {"--seed", "N", "of the random choices (default 0)", .whole = &(piece).request.seed},          \

@@ -40,7 +40,7 @@ atc_status atc_json_check_size(const atc_json_document *document, const char *te
     }
     if (memchr(text, '\0', size) != NULL) {
         return ATC_FAIL(reporter, ATC_INVALID_DATA, "wrong-encoding", "save it as UTF-8 text",
-                        "the file has zero bytes, so it is UTF-16 or not text at all");
+                        "the file holds a NUL byte, so it is UTF-16 or not text at all");
     }
     return atc_check_count(reporter, NULL, count_of(text, size, '{') + count_of(text, size, '['),
                            MAX_CONTAINERS, "objects and lists");

@@ -30,8 +30,8 @@ static const char *read_file_field(atc_locator *locator, const atc_json *json) {
 }
 
 static void read_take(atc_locator *locator, const atc_json *json, atc_stem_def *def) {
-    static const char *const fields[] = {"body", "tail",        "weight", "takes",
-                                         "path", "entryFrames", "order",  NULL};
+    static const char *const fields[] = {"body",        "tail",  "weight",   "takes", "path",
+                                         "entryFrames", "order", "dropTail", NULL};
     if (atc_json_type_of(json) != ATC_JSON_OBJECT) {
         def->path = read_file(locator, json);
         return;
@@ -46,6 +46,7 @@ static void read_take(atc_locator *locator, const atc_json *json, atc_stem_def *
     const bool is_own_body = body.value == NULL && atc_json_has(json, "path");
     def->path = is_own_body ? read_file(locator, json) : read_file_field(locator, &body);
     def->tail_path = read_file_field(locator, &tail);
+    def->drop_tail = atc_json_flag(json, "dropTail", false);
     const double entry = atc_json_number(json, "entryFrames", &atc_range_frame, ATC_UNSET);
     def->entry_frames = (int64_t)atc_json_number(&body, "entryFrames", &atc_range_frame, entry);
     def->weight = atc_json_number(json, "weight", &atc_range_weight, 1);

@@ -160,12 +160,12 @@ static atc_status read_quantum(line_reader *reader, const atc_word *word) {
 }
 
 static atc_status read_fade_out(line_reader *reader, const atc_word *word) {
-    return atc_script_read_number(reader->reporter, word->text, "the fade in beats", 0,
+    return atc_script_read_number(reader->reporter, word->text, "a fade's length in beats", 0,
                                   MOST_FADE_BEATS, &reader->command->timing.fade_out_beats);
 }
 
 static atc_status read_fade_in(line_reader *reader, const atc_word *word) {
-    return atc_script_read_number(reader->reporter, word->text, "the fade in beats", 0,
+    return atc_script_read_number(reader->reporter, word->text, "a fade's length in beats", 0,
                                   MOST_FADE_BEATS, &reader->command->timing.fade_in_beats);
 }
 

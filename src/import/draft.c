@@ -54,9 +54,12 @@ static const char *spell_take(atc_import_job *job, const atc_import_stem *stem) 
         body = atc_job_format(job, "{\"path\": %s, \"entryFrames\": %lld}", body,
                               (long long)stem->entry_frames);
     }
-    return stem->tail_path == NULL ? body
-                                   : atc_job_format(job, "{\"body\": %s, \"tail\": %s}", body,
-                                                    quoted_path(job, stem->tail_path));
+    if (stem->tail_path != NULL) {
+        return atc_job_format(job, "{\"body\": %s, \"tail\": %s}", body,
+                              quoted_path(job, stem->tail_path));
+    }
+    return stem->spare_frame ? atc_job_format(job, "{\"body\": %s, \"dropTail\": true}", body)
+                             : body;
 }
 
 static const char *spell_stems(atc_import_job *job, const atc_import_section *section) {

@@ -56,6 +56,7 @@ typedef struct atc_import_stem {
     int64_t frames;
     int64_t entry_frames; // of the downbeat, where pickup_beats cannot say it; else 0
     atc_import_fit fit;
+    bool spare_frame; // from a DAW that rounds up; played, it would click on the next downbeat
     const struct atc_stem_file *file;
 } atc_import_stem;
 

@@ -334,6 +334,7 @@ static void fit_stem(const section_ruler *ruler, atc_import_stem *stem) {
     const int64_t excess = stem->frames -
                            atc_nearest_frame(section->pickup_seconds, stem->sample_rate) -
                            atc_nearest_frame(section->seconds, stem->sample_rate);
+    stem->spare_frame = excess == 1;
     if (excess > 1) {
         stem->fit = ATC_FIT_TAIL;
         section->tail_seconds = fmax(section->tail_seconds, (double)excess / stem->sample_rate);

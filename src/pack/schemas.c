@@ -71,6 +71,7 @@ static const atc_field stem_fields[] = {
     [4] = ONE(INT64, entry_frames),
     [5] = ONE(DOUBLE, weight),
     [6] = ONE(INT32, order),
+    [7] = ONE(BOOL, drop_tail),
 };
 DEFAULTS(stem, atc_stem_def_defaults)
 static const atc_schema stem_schema = SCHEMA(stem_fields, set_stem);

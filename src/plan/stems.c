@@ -87,16 +87,6 @@ static atc_status compile_entry(atc_compiler *compiler, const atc_place *place,
     return ATC_OK;
 }
 
-// A DAW that rounds a bounce up leaves one frame too many, which would click on the next downbeat.
-static bool has_spare_frame(const atc_compiler *compiler, const atc_draft *draft,
-                            const atc_plan_take *take) {
-    const atc_grid *grid = draft->section->grid;
-    const atc_section_def *def = draft->def;
-    return def->bars > 0 && def->length_frames <= 0 &&
-           atc_source_frames(compiler, take->body) - take->entry - 1 ==
-               atc_grid_frame_of_beat(grid, (double)atc_grid_beat_of_bar(grid, def->bars));
-}
-
 // Until every take is compiled, the section's pickup is that of its pickup beats.
 static atc_status compile_take(atc_compiler *compiler, atc_draft *draft, const atc_place *place,
                                const atc_stem_def *def, atc_plan_take *take) {
@@ -110,12 +100,11 @@ static atc_status compile_take(atc_compiler *compiler, atc_draft *draft, const a
         (atc_audio){ATC_FIELD(place, "tail"), id, key, def->tail_path, def->tail_samples, true},
         &take->tail));
     draft->lost_audio |= def->path != NULL && take->body < 0;
-    take->has_tail = def->tail_path != NULL || def->tail_samples != NULL;
+    take->has_tail = def->tail_path != NULL || def->tail_samples != NULL || def->drop_tail;
     take->entry = draft->section->pickup;
     if (def->entry_frames != ATC_UNSET) {
         ATC_TRY(compile_entry(compiler, place, def, take));
     }
-    take->has_tail |= has_spare_frame(compiler, draft, take); // a silent one
     return ATC_OK;
 }
 

@@ -64,7 +64,7 @@ static atc_status remove_comments(reader *own, char *text) {
 static atc_status decode(reader *own, source *file, const char *bytes, size_t size) {
     if (memchr(bytes, 0, size) != NULL) {
         return ATC_FAIL(own->reporter, ATC_INVALID_DATA, "not-text", "save it as UTF-8",
-                        "it has zero bytes, so it is UTF-16 or no text at all");
+                        "it holds a NUL byte, so it is UTF-16 or no text at all");
     }
     const size_t mark = starts_with(bytes, "\xEF\xBB\xBF") ? 3 : 0;
     file->rest = atc_midi_copy_text(&file->arena, (const uint8_t *)bytes + mark, size - mark);

@@ -268,6 +268,44 @@ TEST(a_truncated_file_keeps_what_it_has) {
     }
 }
 
+TEST(a_tag_in_front_and_a_header_that_was_never_finished_lose_no_frame) {
+    enum {
+        FRAMES = 5000,
+        TAG_BYTES = 30
+    };
+    static const struct {
+        int format;
+        bool tagged, unfinished;
+    } cases[] = {{FORMAT_WAV, true, false},
+                 {FORMAT_AIFF, true, false},
+                 {FORMAT_FLAC, true, false},
+                 {FORMAT_WAV, false, true},
+                 {FORMAT_WAV, true, true}};
+    for (size_t i = 0; i < ATC_COUNT(cases); i++) {
+        const char *path = write_sweep(FRAMES, 16000, cases[i].format);
+        size_t size = 0;
+        char *bytes = read_bytes(path, &size);
+        if (cases[i].unfinished) {
+            assert_memory_equal(bytes + 36, "data", 4);
+            memset(bytes + 4, 0, 4);
+            memset(bytes + 40, 0, 4);
+        }
+        char saved[TAG_BYTES + 8 * FRAMES] = {'I', 'D', '3', 3, [9] = TAG_BYTES - 10};
+        const size_t start = cases[i].tagged ? TAG_BYTES : 0;
+        memcpy(saved + start, bytes, size);
+        free(bytes);
+        loaded clean;
+        loaded odd;
+        load(&clean, path);
+        load(&odd, write_bytes("odd", saved, start + size));
+        assert_false(odd.info.truncated);
+        assert_int_equal(odd.info.frames, FRAMES);
+        assert_memory_equal(odd.samples, clean.samples, sizeof(float[2 * FRAMES]));
+        unload(&clean);
+        unload(&odd);
+    }
+}
+
 TEST(files_that_cannot_play_say_why) {
     const float silence[2] = {0};
     const struct {
@@ -500,6 +538,7 @@ int main(void) {
         cmocka_unit_test(every_format_keeps_length_and_offset),
         cmocka_unit_test(an_mp3_warns_only_without_its_tag),
         cmocka_unit_test(a_truncated_file_keeps_what_it_has),
+        cmocka_unit_test(a_tag_in_front_and_a_header_that_was_never_finished_lose_no_frame),
         cmocka_unit_test(files_that_cannot_play_say_why),
         cmocka_unit_test(a_file_that_changes_after_loading_is_refused),
         cmocka_unit_test(a_page_does_not_depend_on_earlier_ones),

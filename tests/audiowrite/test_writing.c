@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -293,6 +294,19 @@ TEST(a_pipe_is_written_directly) {
     free(back);
 }
 
+TEST(a_descriptor_that_leads_to_a_file_is_added_to_and_not_replaced) {
+    const char *log = write_text("log", "before ");
+    const int descriptor = open(log, O_WRONLY | O_APPEND);
+    char name[32];
+    (void)snprintf(name, sizeof name, "/dev/fd/%d", descriptor);
+    assert_int_equal(symlink(name, temp_path("stdout")), 0);
+    assert_ok(atc_atomic_file_save(&host.host, name, "one ", 4));
+    assert_ok(atc_atomic_file_save(&host.host, temp_path("stdout"), "two ", 4));
+    assert_int_equal(write(descriptor, "after", 5), 5);
+    assert_int_equal(close(descriptor), 0);
+    check_text(log, "before one two after");
+}
+
 TEST(bad_places_are_named) {
     char long_name[5000] = {0};
     memset(long_name, 'a', sizeof long_name - 1);
@@ -321,6 +335,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(nothing_shows_until_the_commit, begin, end),
         cmocka_unit_test_setup_teardown(permissions_and_links_survive, begin, end),
         cmocka_unit_test_setup_teardown(a_pipe_is_written_directly, begin, end),
+        cmocka_unit_test_setup_teardown(
+            a_descriptor_that_leads_to_a_file_is_added_to_and_not_replaced, begin, end),
         cmocka_unit_test_setup_teardown(bad_places_are_named, begin, end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

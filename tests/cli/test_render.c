@@ -119,6 +119,24 @@ TEST(events_are_json_lines) {
                  "\"dr\\\"op\\n\\u001b[2J\xC2\x9B\xC3\xA9\"}\n");
 }
 
+TEST(a_script_may_come_down_a_pipe_and_events_may_join_a_log) {
+    const char *music = little_music();
+    const char *command =
+        "echo first; for from in - /dev/stdin; do echo '1f stop-now' | \"$0\" render \"$1\" "
+        "-o /dev/null --script $from --events /dev/stdout; done; echo last";
+    const program_run run =
+        program_wait(program_start(WORDS("sh", "-c", command, ATTACCA_PROGRAM, music), NULL));
+#define EVENTS                                                      \
+    "{\"frame\": 0, \"type\": \"section\", \"name\": \"a\"}\n"      \
+    "{\"frame\": 0, \"type\": \"bar\", \"bar\": 1}\n"               \
+    "{\"frame\": 0, \"type\": \"beat\", \"bar\": 1, \"beat\": 1}\n" \
+    "{\"frame\": 241, \"type\": \"stopped\"}\n"
+    assert_string_equal(run.out, "first\n" EVENTS EVENTS "last\n");
+    assert_contains(
+        assert_exit(run_attacca("render", music, "-o", "-", "--script", "/dev/zero"), 1).err,
+        "16 MiB");
+}
+
 TEST(dense_events_are_not_dropped) {
     (void)little_music();
     const char *music = write_text(
@@ -307,6 +325,7 @@ int main(void) {
         cmocka_unit_test(converted_output_is_the_same_at_any_block_size),
         cmocka_unit_test(sets_at_time_zero_act_before_the_music_starts),
         cmocka_unit_test(events_are_json_lines),
+        cmocka_unit_test(a_script_may_come_down_a_pipe_and_events_may_join_a_log),
         cmocka_unit_test(dense_events_are_not_dropped),
         cmocka_unit_test(each_format_has_the_length_asked_for),
         cmocka_unit_test(a_failed_render_keeps_the_earlier_files),

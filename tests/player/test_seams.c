@@ -48,6 +48,18 @@ TEST(a_tail_file_plays_from_the_end_and_a_short_body_is_padded) {
     assert_heard_exactly();
 }
 
+TEST(even_one_frame_past_the_end_is_a_tail_unless_it_is_dropped) {
+    atc_section_def *a = rig_loop("a", 1, .tail = 1);
+    rig_clip *dropped = rig_stem(a, "dropped", BAR + 500);
+    dropped->stem->drop_tail = true;
+    rig_start();
+    rig_until(3 * BAR);
+    rig_hear("a", .passes = 3);
+    memset(dropped->samples + 2 * BAR, 0, sizeof(float[2 * 500]));
+    rig_hear("a.dropped", .passes = 3);
+    assert_heard_exactly();
+}
+
 TEST(two_sections_that_name_each_other_alternate_under_their_tails) {
     rig_section("a", 1, .then = "b", .tail = 900);
     rig_section("b", 1, .then = "a", .tail = 4500);
@@ -738,6 +750,7 @@ int main(void) {
         RIG_TEST(one_signal_cut_in_two_comes_out_whole),
         RIG_TEST(a_tail_three_times_as_long_as_its_loop_overlaps_the_later_passes),
         RIG_TEST(a_tail_file_plays_from_the_end_and_a_short_body_is_padded),
+        RIG_TEST(even_one_frame_past_the_end_is_a_tail_unless_it_is_dropped),
         RIG_TEST(two_sections_that_name_each_other_alternate_under_their_tails),
         RIG_TEST(nothing_fades_at_the_end_whatever_the_quantum),
         RIG_TEST(a_fade_in_does_nothing_at_the_end_of_a_section_that_does_not_loop),
