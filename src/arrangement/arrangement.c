@@ -80,6 +80,11 @@ void atc_arrangement_render(atc_arrangement *arrangement, float *out, size_t fra
         }
         render_until(performer, out, start, direction->frame);
         atc_performer_obey(performer, direction);
+        int64_t *noted = arrangement->obeyed == NULL ? NULL : atc_ring_reserve(arrangement->obeyed);
+        if (noted != NULL) {
+            *noted = performer->frame;
+            atc_ring_commit(arrangement->obeyed);
+        }
         atc_ring_pop(&arrangement->directions);
     }
     render_until(performer, out, start, end);

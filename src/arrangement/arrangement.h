@@ -35,6 +35,7 @@ struct atc_arrangement {
     atc_ring directions, events;
     atc_project *project;
     atc_arena arena;
+    atc_ring *obeyed; // null, or set before the first render: gets the frame of each direction
 
     // The control thread's.
     atc_wishes wishes;

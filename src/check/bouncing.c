@@ -102,8 +102,8 @@ static void report_circle(walk *circle) {
         }
         const size_t room = sizeof route - length;
         const size_t added =
-            (size_t)snprintf(route + length, room, "%s to \"%s\" by transitions[%d]",
-                             i == 0 ? "" : ",", plan->sections[at.section].id, (int)rule);
+            (size_t)snprintf(route + length, room, "%s to \"%s\" by rule %d", i == 0 ? "" : ",",
+                             plan->sections[at.section].id, (int)rule + 1);
         length += added < room ? added : 0;
         route[length] = '\0';
     }

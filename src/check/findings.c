@@ -59,6 +59,14 @@ atc_problem atc_problem_of(const char *id, const char *remedy) {
         .id = id, .remedy = remedy, .place = "", .section = -1, .to = -1, .rule = -1};
 }
 
+const char *atc_problem_shown_place(const atc_problem *problem, char room[static ATC_PLACE_ROOM]) {
+    if (problem->rule < 0) {
+        return problem->place;
+    }
+    (void)snprintf(room, ATC_PLACE_ROOM, "rule %d", (int)problem->rule + 1);
+    return room;
+}
+
 void *atc_findings_allocate(atc_findings *findings, int32_t count, size_t item_size) {
     void *room = atc_arena_allocate(&findings->arena, (size_t)count, item_size);
     if (room == NULL) {
@@ -82,7 +90,7 @@ static const char *format_message(atc_findings *findings, const char *format, va
 }
 
 void atc_findings_add(atc_findings *findings, atc_problem problem, const char *format, ...) {
-    char place[32];
+    char place[ATC_PLACE_ROOM];
     if (problem.place[0] == '\0' && (problem.rule >= 0 || problem.section >= 0)) {
         (void)snprintf(place, sizeof place, "%s[%d]",
                        problem.rule >= 0 ? "transitions" : "sections",

@@ -56,6 +56,10 @@ void atc_findings_free(atc_findings *findings);
 // A warning about nothing in particular, to fill in.
 atc_problem atc_problem_of(const char *id, const char *remedy);
 
+// The place as people read it: rules count from 1, as in every other command.
+#define ATC_PLACE_ROOM 32
+const char *atc_problem_shown_place(const atc_problem *problem, char room[static ATC_PLACE_ROOM]);
+
 // Copies the problem and its texts. Without a place it gets that of its rule or its section.
 void atc_findings_add(atc_findings *findings, atc_problem problem, const char *format, ...)
     ATC_PRINTF(3, 4);

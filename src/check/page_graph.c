@@ -115,7 +115,7 @@ static void draw_rule(atc_page *page, int32_t index, int32_t problem) {
     const int32_t count = atc_source_count(plan, index);
     int32_t last = atc_max32(rule->to, rule->move.segment);
     open_group(page, rule->automatic ? "rule" : "rule called", problem);
-    atc_page_markup(page, "<text x=\"%d\" y=\"16\">%d</text>", x, (int)index);
+    atc_page_markup(page, "<text x=\"%d\" y=\"16\">%d</text>", x, (int)index + 1);
     for (int32_t i = 0; i < count; i++) {
         const int32_t source = atc_source_at(plan, index, i);
         last = atc_max32(last, source);
@@ -233,7 +233,7 @@ void atc_page_rules(atc_page *page) {
     atc_page_markup(page, "<h2>Rules</h2>\n<div class=\"panel\"><table><tr><th>#</th><th>From</th>"
                           "<th>To</th><th>When</th><th>Lands on</th><th>Longest wait</th></tr>\n");
     for (int32_t i = 0; i < page->plan->rule_count; i++) {
-        atc_page_markup(page, "<tr><td class=\"tight\">%d</td>", (int)i);
+        atc_page_markup(page, "<tr><td class=\"tight\">%d</td>", (int)i + 1);
         write_rule(page, i);
         if (waits[i].section < 0) {
             atc_page_markup(page, "<td><i>never lands</i></td></tr>\n");

@@ -77,6 +77,29 @@ static void hear_take(atc_listener *listener, atc_scene scene, ebur128_state *lo
     atc_hear_stem_ends(listener, scene);
 }
 
+static bool has_audio(const atc_plan_section *section) {
+    for (int32_t i = 0; i < section->stem_count; i++) {
+        for (int32_t take = 0; take < section->stems[i].choice.count; take++) {
+            if (atc_take_of(&section->stems[i], take)->body >= 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// Its seams have no rests to be measured against, so they report nothing.
+static void report_silence(atc_listener *listener, int32_t index) {
+    const atc_plan_section *section = &listener->plan->sections[index];
+    atc_problem problem = atc_problem_of(
+        "gap", "export it with its tracks unmuted, and check the curves; a rest needs no stems");
+    problem.section = index;
+    problem.value = (double)section->length / listener->plan->sample_rate;
+    problem.unit = "s";
+    atc_findings_add(listener->findings, problem, "\"%s\" has stems, but is silent throughout",
+                     section->id);
+}
+
 void atc_hear_section(atc_listener *listener, int32_t index) {
     const atc_plan_section *section = &listener->plan->sections[index];
     ebur128_state *loudness =
@@ -99,5 +122,7 @@ void atc_hear_section(atc_listener *listener, int32_t index) {
     level->true_peak = atc_decibels(heard->peak.height);
     if (heard->peak.height > listener->ceiling) {
         atc_note_fault(listener, ATC_FAULT_PEAK, &heard->top_scene, heard->peak.height, 0, 0, NULL);
+    } else if (heard->peak.height < ATC_SILENCE && has_audio(section)) {
+        report_silence(listener, index);
     }
 }

@@ -143,7 +143,8 @@ static void write_problem(atc_page *page, size_t index, bool with_sound) {
     if (problem->line > 0) {
         atc_page_markup(page, "line %d ", (int)problem->line);
     }
-    atc_page_wrap(page, "", problem->place, "</code></header>\n");
+    char room[ATC_PLACE_ROOM];
+    atc_page_wrap(page, "", atc_problem_shown_place(problem, room), "</code></header>\n");
     // A message that begins with a name keeps its case.
     atc_page_wrap(page, problem->message[0] == '"' ? "<p>" : "<p class=\"sentence\">",
                   problem->message, ".</p>\n");

@@ -68,9 +68,9 @@ static void explain_idle_rule(atc_graph *graph, int32_t rule, int32_t source, in
         atc_findings_add(graph->findings,
                          about_rule(graph, rule, "shadowed-rule",
                                     "move it above that rule, narrow that rule, or remove it"),
-                         "the rule to \"%s\" is never used: whenever it applies, an earlier rule "
-                         "such as transitions[%d] wins",
-                         to, (int)find_rival(graph, source, rule));
+                         "the rule to \"%s\" is never used: whenever it applies, an earlier one "
+                         "such as rule %d wins",
+                         to, (int)find_rival(graph, source, rule) + 1);
     }
 }
 

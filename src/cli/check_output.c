@@ -21,8 +21,10 @@ static void print_problem(const atc_problem *problem, const char *path) {
     if (problem->line > 0) {
         printf(":%d", (int)problem->line);
     }
-    atc_print_line(": %s: %s%s%s [%s]", severity_word(problem), problem->place,
-                   problem->place[0] == '\0' ? "" : ": ", problem->message, problem->id);
+    char room[ATC_PLACE_ROOM];
+    const char *place = atc_problem_shown_place(problem, room);
+    atc_print_line(": %s: %s%s%s [%s]", severity_word(problem), place, place[0] == '\0' ? "" : ": ",
+                   problem->message, problem->id);
     if (problem->remedy[0] != '\0') {
         atc_print_line("    %s", problem->remedy);
     }
@@ -35,7 +37,7 @@ static void print_waits(const atc_findings *findings) {
         const atc_wait wait = findings->waits[i];
         if (wait.section >= 0) {
             printf("%s", any ? "" : "Longest waits\n");
-            atc_print_line("%8.2f s  transitions[%d] from \"%s\" to \"%s\"", wait.seconds, (int)i,
+            atc_print_line("%8.2f s  rule %d from \"%s\" to \"%s\"", wait.seconds, (int)i + 1,
                            plan->sections[wait.section].id, atc_destination_id(plan, i));
             any = true;
         }

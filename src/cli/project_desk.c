@@ -15,47 +15,58 @@ enum {
 #define FADE_SECONDS 0.25
 
 static const atc_project_def *def_of(const atc_project_desk *desk) {
-    return &desk->arrangement->project->def;
+    return &desk->piece->project->def;
 }
 
 // Keys go by what was last asked for, which may not have landed yet.
+static const atc_wishes *wishes_of(const atc_project_desk *desk) {
+    return &desk->piece->arrangement->wishes;
+}
+
+static void send(const atc_project_desk *desk, atc_arrangement_verb verb, double value) {
+    (void)atc_project_piece_send(desk->piece, (atc_arrangement_line){.verb = verb, .value = value});
+}
+
 static void choose(const atc_project_desk *desk, int32_t row) {
     const atc_project_def *def = def_of(desk);
     const int32_t layer = row - def->section_count;
+    atc_arrangement_line line = {.verb = ATC_VERB_GOTO, .change = atc_change_defaults()};
     if (layer < 0) {
-        (void)atc_arrangement_switch_section(desk->arrangement, def->sections[row].name, NULL);
+        line.name = def->sections[row].name;
     } else if (layer < def->layer_count) {
-        atc_change change = atc_change_defaults();
-        change.quantum = ATC_QUANTUM_BEAT;
-        (void)atc_arrangement_set_layer(desk->arrangement, def->layers[layer].name,
-                                        !atc_has_layer(desk->arrangement->wishes.layers, layer),
-                                        &change);
+        line.verb = ATC_VERB_LAYER;
+        line.name = def->layers[layer].name;
+        line.value = !atc_has_layer(wishes_of(desk)->layers, layer);
+        line.change.quantum = ATC_QUANTUM_BEAT;
+    } else {
+        return;
     }
+    (void)atc_project_piece_send(desk->piece, line);
 }
 
 static void nudge_gain(const atc_project_desk *desk, int32_t steps) {
     const atc_project_def *def = def_of(desk);
     const int32_t layer = desk->row - def->section_count;
     if (layer >= 0 && layer < def->layer_count) {
-        const double gain = round(desk->arrangement->wishes.gains[layer] * GAIN_STEPS + steps);
-        atc_change change = atc_change_defaults();
-        change.quantum = ATC_QUANTUM_IMMEDIATE;
-        change.fade_seconds = FADE_SECONDS;
-        (void)atc_arrangement_set_layer_gain(desk->arrangement, def->layers[layer].name,
-                                             atc_clamp(gain / GAIN_STEPS, 0, 1), &change);
+        const double gain = round(wishes_of(desk)->gains[layer] * GAIN_STEPS + steps);
+        atc_arrangement_line line = {.verb = ATC_VERB_GAIN,
+                                     .name = def->layers[layer].name,
+                                     .value = atc_clamp(gain / GAIN_STEPS, 0, 1),
+                                     .change = atc_change_defaults()};
+        line.change.quantum = ATC_QUANTUM_IMMEDIATE;
+        line.change.fade_seconds = FADE_SECONDS;
+        (void)atc_project_piece_send(desk->piece, line);
     }
 }
 
 static void nudge_tempo(const atc_project_desk *desk, int32_t steps) {
-    const atc_wishes *wishes = &desk->arrangement->wishes;
+    const atc_wishes *wishes = wishes_of(desk);
     const double bpm = wishes->tempo_point_count == 1 ? wishes->tempo_map[0].bpm : desk->state.bpm;
-    (void)atc_arrangement_set_tempo(desk->arrangement,
-                                    atc_clamp(round(bpm) + steps * TEMPO_STEP, 1, 1000));
+    send(desk, ATC_VERB_TEMPO, atc_clamp(round(bpm) + steps * TEMPO_STEP, 1, 1000));
 }
 
 void atc_project_desk_press(atc_project_desk *desk, int key) {
     const atc_project_def *def = def_of(desk);
-    atc_arrangement *arrangement = desk->arrangement;
     const atc_state state = desk->state.state;
     const bool stopped = state != ATC_STATE_PLAYING && state != ATC_STATE_PAUSED;
     switch (key) {
@@ -77,14 +88,13 @@ void atc_project_desk_press(atc_project_desk *desk, int key) {
         nudge_tempo(desk, key == '-' ? -1 : 1);
         break;
     case 't':
-        (void)atc_arrangement_set_tempo_map(arrangement, def->tempo_map, def->tempo_point_count);
+        send(desk, ATC_VERB_TEMPO_MAP, 0);
         break;
     case ' ':
-        (void)(state == ATC_STATE_PLAYING ? atc_arrangement_pause(arrangement)
-                                          : atc_arrangement_play(arrangement));
+        send(desk, state == ATC_STATE_PLAYING ? ATC_VERB_PAUSE : ATC_VERB_PLAY, 0);
         break;
     case 's':
-        (void)(stopped ? atc_arrangement_play(arrangement) : atc_arrangement_stop(arrangement));
+        send(desk, stopped ? ATC_VERB_PLAY : ATC_VERB_STOP, 0);
         break;
     default:
         if (key >= '1' && key <= '9' && key - '1' < def->section_count) {

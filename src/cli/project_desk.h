@@ -2,11 +2,11 @@
 #ifndef ATC_CLI_PROJECT_DESK_H
 #define ATC_CLI_PROJECT_DESK_H
 
-#include "attacca/arrangement.h"
+#include "cli/project_piece.h"
 #include "cli/screen.h"
 
 typedef struct atc_project_desk {
-    atc_arrangement *arrangement;
+    atc_project_piece *piece;
     const char *title;
     atc_arrangement_state state; // its owner keeps this fresh
     int32_t row;                 // the sections, and then the layers

@@ -44,8 +44,10 @@ static bool observe(atc_live_piece *piece) {
         self->status = status;
         return false;
     }
-    for (atc_event event; atc_project_piece_poll(&self->played, &event);) {
-        if (event.type != ATC_EVENT_BEAT && self->news_count < MOST_LINES) {
+    for (atc_arrangement_event own; atc_project_piece_poll(&self->played, &own);) {
+        atc_event event;
+        if (atc_as_player_event(&own, &event) && event.type != ATC_EVENT_BEAT &&
+            self->news_count < MOST_LINES) {
             self->news[self->news_count++] = event;
         }
     }
@@ -79,8 +81,8 @@ static void print(atc_live_piece *piece) {
 
 static atc_status close_live(atc_live_piece *piece) {
     live_project *self = (live_project *)piece;
-    const atc_status status = self->status;
-    atc_project_piece_close(&self->played);
+    const atc_status recorded = atc_project_piece_close(&self->played);
+    const atc_status status = self->status != ATC_OK ? self->status : recorded;
     free(self);
     return status;
 }
@@ -103,8 +105,7 @@ atc_status atc_project_open_live(const atc_piece_request *request, atc_live_piec
                                    .close = close_live};
     const int64_t length = atc_requested_length(request, self->played.sample_rate);
     self->frames_left = self->length = length == ATC_OWN_LENGTH ? ATC_NEVER : length;
-    self->desk =
-        (atc_project_desk){.arrangement = self->played.arrangement, .title = request->path};
+    self->desk = (atc_project_desk){.piece = &self->played, .title = request->path};
     (void)observe(&self->piece);
     *piece = &self->piece;
     return ATC_OK;

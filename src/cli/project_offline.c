@@ -2,6 +2,7 @@
 #include "arrangement/arrangement.h"
 #include "cli/event_text.h"
 #include "cli/project_kind.h"
+#include "cli/project_narrator.h"
 #include "cli/project_piece.h"
 #include "cli/text.h"
 
@@ -11,6 +12,7 @@
 typedef struct offline_project {
     atc_offline_piece piece;
     atc_project_piece played;
+    FILE *explain; // or null
     int64_t block;
     int64_t length; // or ATC_OWN_LENGTH
     int64_t frame;  // rendered so far
@@ -47,9 +49,17 @@ static int64_t end_of(const offline_project *self) {
 }
 
 static void tell(offline_project *self, atc_event_sink events) {
-    for (atc_event event; atc_project_piece_poll(&self->played, &event);) {
-        if (atc_event_precedes(&event, end_of(self))) {
+    for (atc_arrangement_event own; atc_project_piece_poll(&self->played, &own);) {
+        atc_event event;
+        const bool shared = atc_as_player_event(&own, &event);
+        if (!atc_event_precedes(&event, end_of(self))) {
+            continue;
+        }
+        if (shared) {
             events.take(events.context, &event);
+        }
+        if (self->explain != NULL) {
+            atc_project_narrate(self->explain, &own, self->played.sample_rate);
         }
     }
 }
@@ -97,7 +107,7 @@ static atc_status render_chunk(atc_offline_piece *piece, float *chunk, size_t *f
 }
 
 static void close_offline(atc_offline_piece *piece) {
-    atc_project_piece_close(&((offline_project *)piece)->played);
+    (void)atc_project_piece_close(&((offline_project *)piece)->played);
     free(piece);
 }
 
@@ -112,6 +122,7 @@ atc_status atc_project_open_offline(const atc_piece_request *request, atc_offlin
         return status;
     }
     self->piece = (atc_offline_piece){self->played.sample_rate, render_chunk, close_offline};
+    self->explain = request->explain;
     self->block = (int64_t)request->block;
     self->length = atc_requested_length(request, self->played.sample_rate);
     self->endless_end = ATC_NEVER;

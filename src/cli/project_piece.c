@@ -17,11 +17,6 @@ static void survey_script(atc_project_piece *piece) {
 
 atc_status atc_project_piece_open(atc_project_piece *piece, const atc_piece_request *request) {
     *piece = (atc_project_piece){.script_path = request->script, .end = ATC_NEVER};
-    if (request->record != NULL || request->explain != NULL) {
-        return ATC_CLI_FAIL(ATC_UNSUPPORTED, request->path, "leave it out",
-                            "%s does not apply to an arrangement or a score",
-                            request->record != NULL ? "--record" : "--explain");
-    }
     ATC_TRY(atc_project_open(request->path, request->host, &piece->project));
     if (request->start != NULL && atc_project_find_section(piece->project, request->start) < 0) {
         return ATC_CLI_FAIL(ATC_UNKNOWN_NAME, request->path,
@@ -44,20 +39,36 @@ atc_status atc_project_piece_open(atc_project_piece *piece, const atc_piece_requ
         return ATC_CLI_FAIL(status, request->path, "", "cannot play it: %s",
                             atc_status_text(status));
     }
+    if (request->record != NULL) {
+        ATC_TRY(atc_project_recorder_open(&piece->recorder, request->record, piece->arrangement));
+    }
     if (request->start != NULL) {
         // As if the project began there: nothing is scheduled, and so nothing is told.
-        ATC_TRY(atc_arrangement_switch_section(piece->arrangement, request->start, NULL));
+        ATC_TRY(
+            atc_project_piece_send(piece, (atc_arrangement_line){.verb = ATC_VERB_GOTO,
+                                                                 .name = request->start,
+                                                                 .change = atc_change_defaults()}));
         atc_arrangement_render(piece->arrangement, NULL, 0);
-        for (atc_event event; atc_project_piece_poll(piece, &event);) {
+        for (atc_arrangement_event event; atc_project_piece_poll(piece, &event);) {
         }
     }
-    return atc_arrangement_play(piece->arrangement);
+    return atc_project_piece_send(piece, (atc_arrangement_line){.verb = ATC_VERB_PLAY});
 }
 
-void atc_project_piece_close(atc_project_piece *piece) {
+atc_status atc_project_piece_close(atc_project_piece *piece) {
+    atc_arrangement_state state = {0};
+    (void)atc_arrangement_get_state(piece->arrangement, &state);
+    const atc_status status = atc_project_recorder_close(&piece->recorder, state.frame);
     atc_arrangement_script_free(&piece->script);
     atc_arrangement_destroy(piece->arrangement);
     atc_project_close(piece->project);
+    return status;
+}
+
+atc_status atc_project_piece_send(atc_project_piece *piece, atc_arrangement_line line) {
+    ATC_TRY(atc_arrangement_line_apply(&line, piece->arrangement));
+    atc_project_recorder_note(&piece->recorder, &line);
+    return ATC_OK;
 }
 
 int64_t atc_project_piece_next_line(const atc_project_piece *piece) {
@@ -68,7 +79,7 @@ atc_status atc_project_piece_follow(atc_project_piece *piece, int64_t frame) {
     for (; atc_project_piece_next_line(piece) <= frame; piece->sent++) {
         const atc_arrangement_line *line = &piece->script.lines[piece->sent];
         (void)atc_arrangement_at(piece->arrangement, line->frame);
-        const atc_status status = atc_arrangement_line_apply(line, piece->arrangement);
+        const atc_status status = atc_project_piece_send(piece, *line);
         (void)atc_arrangement_at(piece->arrangement, ATC_NOW);
         if (status == ATC_QUEUE_FULL) {
             return status;
@@ -81,7 +92,15 @@ atc_status atc_project_piece_follow(atc_project_piece *piece, int64_t frame) {
     return ATC_OK;
 }
 
-bool atc_project_piece_poll(atc_project_piece *piece, atc_event *event) {
+bool atc_project_piece_poll(atc_project_piece *piece, atc_arrangement_event *event) {
+    const bool taken = atc_arrangement_poll(piece->arrangement, event);
+    if (taken && event->type >= ATC_ARRANGEMENT_PAUSED && event->frame >= piece->last_play) {
+        piece->end = atc_min64(piece->end, atc_max64(event->frame, piece->last_transport));
+    }
+    return taken;
+}
+
+bool atc_as_player_event(const atc_arrangement_event *own, atc_event *event) {
     static const int32_t types[] = {
         [ATC_ARRANGEMENT_SCHEDULED] = ATC_EVENT_SCHEDULED,
         [ATC_ARRANGEMENT_APPLIED] = -1,
@@ -93,21 +112,14 @@ bool atc_project_piece_poll(atc_project_piece *piece, atc_event *event) {
         [ATC_ARRANGEMENT_STOPPED] = ATC_EVENT_STOPPED,
         [ATC_ARRANGEMENT_FINISHED] = ATC_EVENT_FINISHED,
     };
-    for (atc_arrangement_event own; atc_arrangement_poll(piece->arrangement, &own);) {
-        if (own.type >= ATC_ARRANGEMENT_PAUSED && own.frame >= piece->last_play) {
-            piece->end = atc_min64(piece->end, atc_max64(own.frame, piece->last_transport));
-        }
-        if (types[own.type] >= 0) {
-            *event = (atc_event){.type = (atc_event_type)types[own.type],
-                                 .frame = own.frame,
-                                 .at = own.at,
-                                 .name = own.name,
-                                 .section = -1,
-                                 .rule = -1,
-                                 .bar = (int32_t)own.bar,
-                                 .beat = own.beat};
-            return true;
-        }
-    }
-    return false;
+    const bool shared = types[own->type] >= 0;
+    *event = (atc_event){.type = shared ? (atc_event_type)types[own->type] : ATC_EVENT_SECTION,
+                         .frame = own->frame,
+                         .at = own->at,
+                         .name = own->name,
+                         .section = -1,
+                         .rule = -1,
+                         .bar = (int32_t)own->bar,
+                         .beat = own->beat};
+    return shared;
 }

@@ -1,7 +1,7 @@
 #include "formats/arrangement_script.h"
 
+#include "arrangement/arrangement.h"
 #include "arrangement/fields.h"
-#include "arrangement/project.h"
 #include "formats/script_text.h"
 #include "plan/music.h"
 #include "plan/words.h"
@@ -140,8 +140,8 @@ static const command_form forms[] = {
                        {read_layer, read_gain, read_quantum, read_fade}},
     [ATC_VERB_TEMPO] = {"tempo", "write TIME tempo BPM", 1, {read_tempo}},
     [ATC_VERB_TEMPO_MAP] = {"tempo-map",
-                            "write TIME tempo-map QUARTER:BPM[:linear]...",
-                            1,
+                            "write TIME tempo-map [QUARTER:BPM[:linear]...]",
+                            0,
                             {read_point}},
     [ATC_VERB_SWING] = {"swing", "write TIME swing RATIO [STEP]", 1, {read_ratio, read_step}},
     [ATC_VERB_PLAY] = {"play", "write TIME play", 0, {NULL}},
@@ -233,8 +233,13 @@ void atc_arrangement_script_free(atc_arrangement_script *script) {
     *script = (atc_arrangement_script){0};
 }
 
+const char *atc_arrangement_verb_word(atc_arrangement_verb verb) {
+    return forms[verb].word;
+}
+
 atc_status atc_arrangement_line_apply(const atc_arrangement_line *line,
                                       atc_arrangement *arrangement) {
+    const atc_project_def *def = &arrangement->project->def;
     switch (line->verb) {
     case ATC_VERB_GOTO:
         return atc_arrangement_switch_section(arrangement, line->name, &line->change);
@@ -245,7 +250,10 @@ atc_status atc_arrangement_line_apply(const atc_arrangement_line *line,
     case ATC_VERB_TEMPO:
         return atc_arrangement_set_tempo(arrangement, line->value);
     case ATC_VERB_TEMPO_MAP:
-        return atc_arrangement_set_tempo_map(arrangement, line->points, line->point_count);
+        return line->point_count > 0
+                   ? atc_arrangement_set_tempo_map(arrangement, line->points, line->point_count)
+                   : atc_arrangement_set_tempo_map(arrangement, def->tempo_map,
+                                                   def->tempo_point_count);
     case ATC_VERB_SWING:
         return atc_arrangement_set_swing(arrangement, line->step, line->value);
     case ATC_VERB_PLAY:

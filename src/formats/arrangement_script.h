@@ -30,7 +30,7 @@ typedef struct atc_arrangement_line {
     double step;      // of a swing
     atc_change change;
     const atc_tempo_point *points;
-    int32_t point_count;
+    int32_t point_count; // 0 for the project's own tempo map
 } atc_arrangement_line;
 
 // In order of frame, and of line within a frame. A zeroed one is empty.
@@ -45,6 +45,8 @@ typedef struct atc_arrangement_script {
 atc_status atc_arrangement_script_open(const char *path, const atc_project *project,
                                        int32_t sample_rate, atc_arrangement_script *script);
 void atc_arrangement_script_free(atc_arrangement_script *script);
+
+const char *atc_arrangement_verb_word(atc_arrangement_verb verb);
 
 // Makes the line's call, whatever its frame. Control thread.
 atc_status atc_arrangement_line_apply(const atc_arrangement_line *line,

@@ -2,6 +2,7 @@
 
 #include "attacca/midi.h"
 #include "import/vocabulary.h"
+#include "midi/file.h"
 
 #include <math.h>
 
@@ -22,6 +23,10 @@ typedef struct midi_score {
 
 static bool is_end(const char *key) {
     return atc_is_among(key, "end loopend =end");
+}
+
+static bool is_loop_start(const char *key) {
+    return strcmp(key, "loopstart") == 0;
 }
 
 static bool names_section(atc_import_job *job, const char *key, const atc_import_section *section) {
@@ -80,7 +85,7 @@ static void copy_tempos(const midi_score *score, int64_t start, int64_t end,
         point.quarter = fmax(point.quarter - first, 0);
         *ATC_APPEND(score->job, section->tempos, section->tempo_count) = point;
     }
-    section->tempo_source = ATC_FROM_MIDI;
+    section->tempo_source = score->job->midi->states_tempo ? ATC_FROM_MIDI : ATC_FROM_DEFAULT;
 }
 
 static void copy_meters(const midi_score *score, int64_t start, atc_import_section *section) {
@@ -93,7 +98,7 @@ static void copy_meters(const midi_score *score, int64_t start, atc_import_secti
         section->meter_count = point.bar == 1 ? 0 : section->meter_count;
         *ATC_APPEND(score->job, section->meters, section->meter_count) = point;
     }
-    section->meter_source = ATC_FROM_MIDI;
+    section->meter_source = score->job->midi->states_meter ? ATC_FROM_MIDI : ATC_FROM_DEFAULT;
 }
 
 // Gives the section what lies between `start` and the next bound, and returns how many quarter
@@ -106,7 +111,7 @@ static double copy_region(const midi_score *score, int64_t start, bool with_mark
         if (cue->bounds && cue->tick > start) {
             end = atc_min64(end, cue->tick);
         } else if (!cue->bounds && cue->tick >= start && cue->tick < end &&
-                   strcmp(cue->key, "loopstart") != 0) {
+                   !is_loop_start(cue->key)) {
             *ATC_APPEND(score->job, section->markers, section->marker_count) =
                 (atc_import_marker){cue->name, (double)(cue->tick - start) / score->info.ppq};
         }
@@ -115,6 +120,36 @@ static double copy_region(const midi_score *score, int64_t start, bool with_mark
     copy_meters(score, start, section);
     score->job->result.midi_path = score->path;
     return end == ATC_NEVER ? 0 : (double)(end - start) / score->info.ppq;
+}
+
+// The tick of a loop's start that lies between `start` and the next bound, or else `start`.
+static int64_t loop_start_from(const midi_score *score, int64_t start) {
+    for (int32_t i = 0; i < score->cue_count; i++) {
+        const midi_cue *cue = &score->cues[i];
+        if (cue->tick > start && cue->bounds) {
+            break;
+        }
+        if (cue->tick >= start && is_loop_start(cue->key)) {
+            return cue->tick;
+        }
+    }
+    return start;
+}
+
+// For a section whose files begin on the tick `start`.
+static atc_midi_region place_section(const midi_score *score, int64_t start,
+                                     atc_import_section *section) {
+    const int64_t downbeat = section->role == ATC_ROLE_LOOP ? loop_start_from(score, start) : start;
+    atc_midi_region region = {.opening_quarters = (double)(downbeat - start) / score->info.ppq};
+    atc_import_section opening = {0};
+    copy_tempos(score, start, downbeat, &opening);
+    for (int32_t i = 0; i < opening.tempo_count; i++) {
+        const double end =
+            i + 1 < opening.tempo_count ? opening.tempos[i + 1].quarter : region.opening_quarters;
+        region.opening_seconds += (end - opening.tempos[i].quarter) * 60 / opening.tempos[i].bpm;
+    }
+    region.quarters = copy_region(score, downbeat, true, section);
+    return region;
 }
 
 // The tick of the marker with the section's name, or -1.
@@ -147,7 +182,7 @@ static int32_t owner_of(atc_import_job *job, const char *path) {
 }
 
 // For a file that is not one section's own.
-static atc_status conduct_all(const midi_score *score, double *quarters) {
+static atc_status conduct_all(const midi_score *score, atc_midi_region *regions) {
     atc_import_job *job = score->job;
     atc_import *result = &job->result;
     const bool steady = (score->info.tempo_count == 1 || job->options.tempo > 0) &&
@@ -160,7 +195,7 @@ static atc_status conduct_all(const midi_score *score, double *quarters) {
             continue;
         }
         if (start >= 0 || (alone && i == 0)) {
-            quarters[i] = copy_region(score, atc_max64(start, 0), true, section);
+            regions[i] = place_section(score, atc_max64(start, 0), section);
         } else if (steady) {
             (void)copy_region(score, 0, false, section);
         } else if (section->role != ATC_ROLE_STINGER && section->stems[0].file->name.tempo == 0) {
@@ -190,19 +225,26 @@ static bool agree(const atc_import_section *a, const atc_import_section *b) {
     return same;
 }
 
-atc_status atc_import_conduct(atc_import_job *job, double *quarters) {
+atc_status atc_import_conduct(atc_import_job *job, atc_midi_region *regions) {
     midi_score best = {0};
     atc_import_section best_maps = {0};
     const char *rival = NULL;
     for (int32_t i = 0; i < job->midi_count; i++) {
         midi_score score;
         ATC_TRY(open_score(job, job->midi_paths[i], &score));
+        if (score.info.file_ppq == 0 || (!job->midi->states_tempo && score.cue_count == 0)) {
+            atc_job_skip(job, score.path,
+                         score.info.file_ppq == 0 ? "it counts timecode, not beats"
+                                                  : "it has no tempo and no markers",
+                         NULL);
+            continue;
+        }
         const int32_t owner = score.sections_marked > 1 ? -1 : owner_of(job, score.path);
         if (owner >= 0) {
             atc_import_section *section = &job->result.sections[owner];
             if (section->tempo_count == 0) {
                 const int64_t start = atc_max64(start_of(&score, section), 0);
-                quarters[owner] = copy_region(&score, start, true, section);
+                regions[owner] = place_section(&score, start, section);
             }
             continue;
         }
@@ -226,5 +268,5 @@ atc_status atc_import_conduct(atc_import_job *job, double *quarters) {
         return ATC_OK;
     }
     ATC_TRY(open_score(job, best.path, &best));
-    return conduct_all(&best, quarters);
+    return conduct_all(&best, regions);
 }

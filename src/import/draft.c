@@ -352,7 +352,7 @@ static void add_rules(text_list *parameters, text_list *rules) {
     }
 }
 
-const char *atc_import_draft(atc_import_job *job) {
+const char *atc_import_draft(atc_import_job *job, const char *uid) {
     const atc_import *result = &job->result;
     // The music starts with the first section, unless that is a later family's introduction.
     const atc_import_section *start = result->sections;
@@ -382,6 +382,9 @@ const char *atc_import_draft(atc_import_job *job) {
 
     text_list fields = {.job = job};
     ADD(&fields, "\"format\": 1");
+    if (uid != NULL) {
+        ADD(&fields, "\"uid\": %s", atc_job_quote(job, uid));
+    }
     ADD(&fields, "\"sampleRate\": %d", result->sample_rate);
     ADD(&fields, "\"tempo\": %s", atc_job_number(job, usual->tempos[0].bpm));
     ADD(&fields, "%s", spell_meter(job, usual->meters));

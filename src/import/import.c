@@ -6,6 +6,7 @@
 #include "audiofile/opener.h"
 #include "audiowrite/atomic_file.h"
 #include "base/host.h"
+#include "base/random.h"
 #include "formats/json.h"
 #include "formats/manifest.h"
 #include "import/merge.h"
@@ -187,9 +188,23 @@ static void check_option(atc_import_job *job, const char *name, bool given, atc_
     }
 }
 
+// Saved games go by it, so it never changes, and starting afresh from the same names gives the
+// same.
+static const char *find_uid(atc_import_job *job, const earlier_files *earlier) {
+    if (earlier->manifest != NULL) {
+        return atc_node_text(atc_node_get(earlier->record, "imported"), "uid");
+    }
+    const char *path = job->result.manifest_path;
+    const char *slash = strrchr(path, '/');
+    const char *names = atc_job_format(job, "%s/%s/%s", slash == NULL ? path : slash + 1,
+                                       atc_phrase_id(job, job->folder_name.phrase), job->title);
+    return atc_job_format(job, "mus_%012llx",
+                          (unsigned long long)(atc_hash_combine(0, atc_hash_text(names)) >> 16U));
+}
+
 static atc_status write_texts(atc_import_job *job, const earlier_files *earlier) {
     atc_import *result = &job->result;
-    const char *draft = result->manifest_text = atc_import_draft(job);
+    const char *draft = result->manifest_text = atc_import_draft(job, find_uid(job, earlier));
     atc_versions versions = {atc_node_get(earlier->record, "imported"), earlier->manifest, NULL};
     ATC_TRY(atc_tree_parse(job, result->manifest_path, draft, strlen(draft), &versions.fresh));
     if (versions.edited != NULL) {

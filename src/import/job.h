@@ -44,6 +44,7 @@ typedef struct atc_import_job {
 
     const char *prefix; // from the manifest's folder to the stems'
     atc_stem_name folder_name;
+    const char *title; // what all names start with; may be empty
     atc_stem_file *files;
     const char **midi_paths;
     int32_t file_count, midi_count;
@@ -104,7 +105,9 @@ atc_status atc_import_split(atc_import_job *job);   // parts each name into sect
 atc_status atc_import_gather(atc_import_job *job);  // makes sections of them
 atc_status atc_import_arrange(atc_import_job *job); // shares stems, and orders sections and layers
 atc_status atc_import_time(atc_import_job *job);    // finds tempos and lengths
-const char *atc_import_draft(atc_import_job *job);  // the manifest that the folder alone gives
+
+// The manifest that the folder alone gives. `uid` may be null.
+const char *atc_import_draft(atc_import_job *job, const char *uid);
 
 atc_status atc_import_probe(atc_import_job *job, atc_stem_file *file);
 

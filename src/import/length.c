@@ -136,28 +136,42 @@ static atc_status find_loop(const section_ruler *ruler, file_loop *found) {
     return ATC_OK;
 }
 
-static void use_loop(const section_ruler *ruler, file_loop loop) {
-    atc_import_section *section = ruler->section;
-    const int32_t rate = loop.file->sample_rate;
-    const atc_import_source source = loop.file->metadata.loop_source;
-    set_seconds(ruler, loop.end - loop.start, 0.999 / rate, source);
-    if (loop.start == 0 || section->pickup_source != ATC_FROM_DEFAULT) {
-        return;
-    }
-    const double beats = round(loop.start / beat_seconds(section));
+// Makes what comes before a loop's start a pickup that plays once.
+static void set_opening(atc_import_section *section, double seconds, int32_t rate,
+                        atc_import_source source) {
+    const double beats = round(seconds / beat_seconds(section));
     const bool on_beat = beats <= 1024 && atc_nearest_frame(beats * beat_seconds(section), rate) ==
-                                              loop.file->metadata.loop_start;
+                                              atc_nearest_frame(seconds, rate);
     section->pickup_beats = on_beat ? beats : 0;
-    section->pickup_seconds = loop.start;
+    section->pickup_seconds = seconds;
     section->pickup_once = true;
     section->pickup_source = source;
     for (int32_t i = 0; !on_beat && i < section->stem_count; i++) {
-        section->stems[i].entry_frames =
-            atc_nearest_frame(loop.start, section->stems[i].sample_rate);
+        section->stems[i].entry_frames = atc_nearest_frame(seconds, section->stems[i].sample_rate);
     }
 }
 
-static atc_status find_pickup(section_ruler *ruler) {
+static void use_loop_start(atc_import_section *section, file_loop loop) {
+    if (loop.start > 0 && section->pickup_source == ATC_FROM_DEFAULT) {
+        set_opening(section, loop.start, loop.file->sample_rate, loop.file->metadata.loop_source);
+    }
+}
+
+// A length that is stated elsewhere does not say where it starts, but a loop of that length does.
+static void find_start_of_length(atc_import_section *section) {
+    for (int32_t i = 0; i < section->stem_count; i++) {
+        const atc_stem_file *file = section->stems[i].file;
+        const int64_t start = file->metadata.loop_start;
+        const int64_t end = file->metadata.loop_end > 0 ? file->metadata.loop_end : file->frames;
+        if (file->metadata.has_loop && start < file->frames &&
+            fabs((double)(end - start) / file->sample_rate - section->seconds) <= 0.01) {
+            use_loop_start(section,
+                           (file_loop){.file = file, .start = (double)start / file->sample_rate});
+        }
+    }
+}
+
+static atc_status find_pickup(section_ruler *ruler, atc_midi_region region) {
     atc_import_section *section = ruler->section;
     section->pickup_source = ATC_FROM_DEFAULT;
     if (ruler->job->options.pickup_beats > 0 && section->role != ATC_ROLE_STINGER) {
@@ -173,27 +187,42 @@ static atc_status find_pickup(section_ruler *ruler) {
         }
     }
     section->pickup_seconds = section->pickup_beats * beat_seconds(section);
+    if (region.opening_quarters > 0 && section->pickup_source == ATC_FROM_DEFAULT) {
+        set_opening(section,
+                    section->tempo_source == ATC_FROM_MIDI
+                        ? region.opening_seconds
+                        : seconds_of_quarter(ruler, region.opening_quarters),
+                    ruler->job->result.sample_rate, ATC_FROM_MIDI);
+    }
     for (int32_t i = 0; i < section->stem_count; i++) {
         ruler->longest = fmax(ruler->longest, body_seconds(section, &section->stems[i]));
     }
     if (ruler->longest <= 0) {
         return ATC_FAIL(atc_job_about(ruler->job, section->stems[0].path), ATC_INVALID_DATA,
                         "ambiguous-length", "check the tempo and the pickup",
-                        "a pickup of %g beats is as long as all the audio of section \"%s\"",
-                        section->pickup_beats, section->id);
+                        "a pickup of %.3f s is as long as all the audio of section \"%s\"",
+                        section->pickup_seconds, section->id);
     }
     return ATC_OK;
 }
 
 // Uses the tail that an option or the names state, if any.
-static void use_stated_tail(const section_ruler *ruler, double option) {
+static atc_status use_stated_tail(const section_ruler *ruler, double option) {
     atc_import_section *section = ruler->section;
     double seconds = option > 0 ? ruler->longest - option : 0;
+    bool stated = option > 0;
     for (int32_t i = 0; option == 0 && i < section->stem_count; i++) {
         const atc_stem_name *name = &section->stems[i].file->name;
         if (name->has_tail_seconds) {
             seconds = fmax(seconds, body_seconds(section, &section->stems[i]) - name->tail_seconds);
+            stated = true;
         }
+    }
+    if (stated && seconds <= 0 && section->role != ATC_ROLE_STINGER) {
+        return ATC_FAIL(atc_job_about(ruler->job, section->stems[0].path), ATC_INVALID_DATA,
+                        "ambiguous-length", "give the tail in seconds, as in (RT 3.0)",
+                        "the stated tail is as long as all the audio of section \"%s\"",
+                        section->id);
     }
     if (seconds > 0) {
         set_seconds(ruler, seconds, ruler->slack, option > 0 ? ATC_FROM_OPTION : ATC_FROM_NAME);
@@ -204,6 +233,7 @@ static void use_stated_tail(const section_ruler *ruler, double option) {
                            "without its tail it lasts %.3f s, which is no whole number of bars",
                            seconds);
     }
+    return ATC_OK;
 }
 
 static void use_acid(const section_ruler *ruler) {
@@ -294,7 +324,7 @@ static atc_status find_length(const section_ruler *ruler, double quarters) {
     if (options->bars > 0 && section->role == ATC_ROLE_LOOP) {
         set_bars(ruler, options->bars, ATC_FROM_OPTION);
     } else if (options->tail_seconds > 0 && section->role != ATC_ROLE_STINGER) {
-        use_stated_tail(ruler, options->tail_seconds);
+        ATC_TRY(use_stated_tail(ruler, options->tail_seconds));
     }
     // The next marker may lie beyond the audio, past bars that were left empty.
     if (section->seconds == 0 && quarters > 0 &&
@@ -312,7 +342,7 @@ static atc_status find_length(const section_ruler *ruler, double quarters) {
         set_seconds(ruler, seconds_of_quarter(ruler, length), 1e-6, ATC_FROM_NAME);
     }
     if (section->seconds == 0) {
-        use_stated_tail(ruler, 0);
+        ATC_TRY(use_stated_tail(ruler, 0));
     }
     if (section->seconds == 0) {
         use_acid(ruler);
@@ -322,9 +352,13 @@ static atc_status find_length(const section_ruler *ruler, double quarters) {
         ATC_TRY(find_loop(ruler, &loop));
     }
     if (loop.file != NULL) {
-        use_loop(ruler, loop);
+        set_seconds(ruler, loop.end - loop.start, 0.999 / loop.file->sample_rate,
+                    loop.file->metadata.loop_source);
+        use_loop_start(section, loop);
     } else if (section->seconds == 0) {
         ATC_TRY(use_file_length(ruler));
+    } else if (section->role != ATC_ROLE_STINGER) {
+        find_start_of_length(section);
     }
     return ATC_OK;
 }
@@ -399,7 +433,8 @@ static void trim_maps(const section_ruler *ruler) {
     }
 }
 
-atc_status atc_import_measure(atc_import_job *job, atc_import_section *section, double quarters) {
+atc_status atc_import_measure(atc_import_job *job, atc_import_section *section,
+                              atc_midi_region region) {
     atc_tempo_map_destroy(job->tempo_map);
     atc_meter_map_destroy(job->meter_map);
     job->meter_map = NULL;
@@ -408,8 +443,8 @@ atc_status atc_import_measure(atc_import_job *job, atc_import_section *section, 
     ATC_TRY(
         atc_meter_map_create(section->meters, section->meter_count, &job->host, &job->meter_map));
     section_ruler ruler = {job, section, .slack = fmin(beat_seconds(section) / 4, 0.1)};
-    ATC_TRY(find_pickup(&ruler));
-    ATC_TRY(find_length(&ruler, quarters));
+    ATC_TRY(find_pickup(&ruler, region));
+    ATC_TRY(find_length(&ruler, region.quarters));
     for (int32_t i = 0; i < section->stem_count; i++) {
         fit_stem(&ruler, &section->stems[i]);
     }

@@ -363,6 +363,7 @@ static atc_phrase name_of_title(const atc_import_job *job, atc_phrase title) {
 
 atc_status atc_import_split(atc_import_job *job) {
     const atc_phrase title = find_title(job);
+    job->title = title.count > 0 ? atc_phrase_id(job, title) : "";
     atc_phrase *names = atc_job_allocate(job, (size_t)job->file_count, sizeof *names);
     for (int32_t i = 0; i < job->file_count; i++) {
         const atc_phrase name = job->files[i].name.phrase;

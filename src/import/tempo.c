@@ -61,7 +61,8 @@ static atc_status find_own(atc_import_job *job, const atc_import_section *sectio
         *found = (finding){wanted->option, ATC_FROM_OPTION};
     } else if (wanted->earlier_was_given && wanted->earlier > 0) {
         *found = (finding){wanted->earlier, ATC_FROM_MANIFEST};
-    } else if (section->tempo_count > 0) {
+    } else if ((wanted->is_meter ? section->meter_source : section->tempo_source) ==
+               ATC_FROM_MIDI) {
         const atc_meter_point *meter = section->meters;
         *found = (finding){wanted->is_meter ? 100 * meter->numerator + meter->denominator
                                             : section->tempos[0].bpm,
@@ -144,7 +145,7 @@ static void set_maps(atc_import_job *job, atc_import_section *section, finding t
 
 atc_status atc_import_time(atc_import_job *job) {
     const size_t count = (size_t)job->result.section_count;
-    double *quarters = atc_job_allocate(job, count, sizeof *quarters);
+    atc_midi_region *regions = atc_job_allocate(job, count, sizeof *regions);
     finding *tempos = atc_job_allocate(job, count, sizeof *tempos);
     finding *meters = atc_job_allocate(job, count, sizeof *meters);
     const quantity tempo = {false, tempo_stated, job->options.tempo, job->earlier_tempo,
@@ -152,12 +153,12 @@ atc_status atc_import_time(atc_import_job *job) {
     const quantity meter = {
         true, meter_stated, 100 * job->options.numerator + job->options.denominator,
         100 * job->earlier_numerator + job->earlier_denominator, job->meter_was_given};
-    ATC_TRY(atc_import_conduct(job, quarters));
+    ATC_TRY(atc_import_conduct(job, regions));
     ATC_TRY(find_all(job, &tempo, tempos));
     ATC_TRY(find_all(job, &meter, meters));
     for (size_t i = 0; i < count; i++) {
         set_maps(job, &job->result.sections[i], tempos[i], meters[i]);
-        ATC_TRY(atc_import_measure(job, &job->result.sections[i], quarters[i]));
+        ATC_TRY(atc_import_measure(job, &job->result.sections[i], regions[i]));
     }
     return ATC_OK;
 }

@@ -24,6 +24,7 @@ struct atc_midi_file {
     atc_meter_point *meters;
     atc_tempo_map tempo_map;
     atc_meter_map meter_map;
+    bool states_tempo, states_meter; // or else its maps are the defaults
 };
 
 // While a file is read, its records include note-offs, tempos and time signatures.

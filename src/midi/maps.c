@@ -46,6 +46,7 @@ static atc_status build_tempo_map(atc_midi_reader *reader) {
         const atc_midi_event *event = &file->records[i].event;
         if (event->meta == ATC_META_TEMPO && event->message.data_size >= 3) {
             in_range &= add_tempo(file, event);
+            file->states_tempo = true;
         }
     }
     if (reader->smpte_bpm != 0) {
@@ -133,6 +134,7 @@ static atc_status build_meter_map(atc_midi_reader *reader) {
             left_out = true;
         } else {
             add_meter(&builder, event->tick, data[0], (int32_t)(1U << data[1]));
+            file->states_meter = true;
         }
     }
     if (left_out) {

@@ -1,6 +1,8 @@
 // Levels, fades, voices and instruments, measured in the audio.
 #include "arrangement/stage.h"
 #include "attacca/mixer.h"
+#include "attacca/sampler.h"
+#include "support/audio.h"
 
 #include <stdlib.h>
 
@@ -198,6 +200,69 @@ TEST(any_instrument_fades_exactly_beside_the_synthesizer) {
     assert_near(stage_level(PAD, 60000), 1, CLOSE);
 }
 
+// Its key 69 is a looped sine of 1 kHz, which stops with its key.
+static atc_instrument *make_sampler(void) {
+    float *sine = make_sine(4800, 48000, 1000, 0.5);
+    (void)write_wav("sine.wav", sine, 4800, 48000);
+    free(sine);
+    atc_bank *bank = NULL;
+    assert_ok(atc_bank_open(write_text("sine.sfz", "<region> sample=sine.wav pitch_keycenter=69 "
+                                                   "loop_mode=loop_continuous ampeg_release=0"),
+                            NULL, &bank));
+    atc_sampler_options options = atc_sampler_options_defaults();
+    options.dry = true;
+    atc_instrument *sampler = NULL;
+    assert_ok(atc_sampler_create(bank, &options, &sampler));
+    atc_bank_close(bank);
+    return sampler;
+}
+
+TEST(samplers_play_layers_whether_shared_or_one_each) {
+    static const char *const names[] = {"pad", "drone", "lead"};
+    static const char project[] = PROJECT(
+        LAYER("pad", 16, NOTE(1, 0, 16, 69) "," CONTROL(1, 6, "'expression':0.5")) "," LAYER(
+            "drone", 16, NOTE(1, 0, 16, 81)) "," LAYER("lead", 4, NOTE(1, 0, 4, 93)),
+        "'pad','drone'", "'pad','lead'");
+    for (int32_t shared = 0; shared < 2; shared++) {
+        atc_layer_instrument routes[3];
+        for (int32_t i = 0; i < 3; i++) {
+            routes[i] = atc_layer_instrument_defaults();
+            routes[i].layer = names[i];
+            routes[i].instrument = shared && i > 0 ? routes[0].instrument : make_sampler();
+            routes[i].channel = i;
+            routes[i].shared = shared;
+        }
+        atc_arrangement_options options = atc_arrangement_options_defaults();
+        options.instruments = routes;
+        options.instrument_count = 3;
+        stage_load(project);
+        stage_start(&options);
+        stage_run(BEAT);
+        go("b", HOW(.fade_seconds = 0.5));
+        set_gain("pad", 0.25, HOW(.quarters = 7));
+        stage_run(2 * BAR);
+        const double full = stage_level(PAD, BEAT);
+        assert_true(full > 0.1);
+        for (int64_t quarter = 1; quarter < 4; quarter++) {
+            const int64_t frame = BAR + quarter * BEAT / 4;
+            assert_near(stage_level(PAD, frame) / full, 1, 0.01);
+            assert_near(stage_level(DRONE, frame) / full, 1 - (double)quarter / 4, 0.01);
+            assert_near(stage_level(LEAD, frame) / full, (double)quarter / 4, 0.01);
+        }
+        assert_near(stage_level(PAD, 6 * BEAT + BEAT / 2) / full, 0.5, 0.01);
+        assert_near(stage_level(PAD, 7 * BEAT + BEAT / 2) / full, 0.125, 0.01);
+        assert_int_equal(stage_state().voices, 4); // both sides of the pad and of the lead
+
+        assert_ok(atc_arrangement_stop(the.arrangement));
+        stage_run(2 * BAR + BEAT);
+        assert_int_equal(stage_state().state, ATC_STATE_STOPPED);
+        stage_close();
+        for (int32_t i = 0; i < (shared ? 1 : 3); i++) {
+            atc_instrument_destroy(routes[i].instrument);
+        }
+    }
+}
+
 TEST(a_shared_instrument_keeps_the_games_own_notes_and_outlives_the_arrangement) {
     stage_load(PROJECT(LAYER("x", 4, NOTE(1, 0, 4, 69)), "'x'", ""));
     const atc_fm_voice sine = atc_fm_voice_defaults();
@@ -263,6 +328,7 @@ int main(void) {
         cmocka_unit_test(a_melody_of_high_priority_survives_a_single_voice),
         cmocka_unit_test(notes_have_their_fractions_and_pans_at_any_rate),
         cmocka_unit_test(any_instrument_fades_exactly_beside_the_synthesizer),
+        cmocka_unit_test(samplers_play_layers_whether_shared_or_one_each),
         cmocka_unit_test(
             a_shared_instrument_keeps_the_games_own_notes_and_outlives_the_arrangement),
         cmocka_unit_test(a_mixer_plays_it_on_a_bus_and_owns_it),

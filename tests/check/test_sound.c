@@ -85,6 +85,7 @@ static int write_tones(void **state) {
          .phase = 0.25,
          .every = 0.5,
          .ring = 0.07},
+        {.name = "muted", .seconds = 2},
         {.name = "gong", .hertz = 400, .level = 0.6, .seconds = 2, .ring = 0.15},
     };
     for (size_t i = 0; i < ATC_COUNT(tones); i++) {
@@ -171,6 +172,8 @@ TEST(gaps) {
     assert_near(assert_problems(ALONE("late"), "gap")->value, 0.025, 0.002);
     assert_problems(THEN("short", "low"), "gap");
     assert_problems(ALONE("dying"), "gap");
+    assert_int_equal(assert_problems(THEN("low", "muted"), "gap")->section, 1);
+    assert_problems("'sections': [" PART("a", "'then': 'b', ", "") "," LOOP("b", "low") "]", "");
 }
 
 TEST(true_peaks) {
@@ -296,6 +299,22 @@ TEST(the_command_fails_on_errors_alone) {
     }
 }
 
+TEST(people_count_rules_from_one_and_json_from_zero) {
+    const char *path = write_text(
+        "rules.mmusic",
+        "{\"tempo\": 120, \"sections\": [{\"id\": \"a\", \"bars\": 1, \"loop\": true}, "
+        "{\"id\": \"b\", \"bars\": 1}], \"transitions\": [{\"to\": \"b\"}, {\"to\": \"b\"}]}");
+    const program_run run = run_attacca("check", path, "--report", temp_path("rules.html"));
+    assert_contains(run.out, "warning: rule 2: the rule to");
+    assert_contains(run.out, "2.00 s  rule 1 from");
+    char *page = read_bytes(temp_path("rules.html"), NULL);
+    assert_contains(page, "<code>rule 2</code>");
+    assert_contains(page, "<td class=\"tight\">2</td>");
+    assert_contains(page, "y=\"16\">1</text>");
+    free(page);
+    assert_contains(run_attacca("check", path, "--json").out, "\"place\": \"transitions[1]\"");
+}
+
 TEST(names_in_the_report_stay_text) {
 #define NAME "</title></text><script>&amp;\\u0022\\u0027%n\\u001b"
     const char *path =
@@ -348,6 +367,7 @@ int main(void) {
         cmocka_unit_test(running_out_of_memory_is_reported_and_leaks_nothing),
         cmocka_unit_test(real_music_has_no_clicks_gaps_or_jumps),
         cmocka_unit_test(the_command_fails_on_errors_alone),
+        cmocka_unit_test(people_count_rules_from_one_and_json_from_zero),
         cmocka_unit_test(names_in_the_report_stay_text),
         cmocka_unit_test(a_report_never_spoils_a_file),
     };

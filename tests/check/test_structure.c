@@ -76,7 +76,7 @@ TEST(rules_that_cannot_work) {
     assert_problems(EXTRA(IS("area", "!=", 0) "," IS("area", "!=", 1)), "impossible-rule");
     assert_problems(TWO RULES(THERE_AND_BACK "," FROM("a", "a", "")), "impossible-rule");
     assert_contains(assert_problems(EXTRA(IS("x", ">", 0.7)), "shadowed-rule")->message,
-                    "transitions[0]");
+                    "such as rule 1 wins");
     // One value is enough to keep a rule alive, and here to make it bounce.
     assert_contains(assert_problems(EXTRA(IS("x", ">=", 0.5)), "bouncing-rules")->message,
                     "while x is 0.5:");

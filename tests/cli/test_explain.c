@@ -1,5 +1,6 @@
 // `render --explain`, and `play --record` with its replay.
 #include "cli/little_music.h"
+#include "support/audio.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,14 +54,6 @@ TEST(it_names_the_rules_that_are_held_back) {
     assert_contains(run.out, "is true too, but a goto holds until it lands.");
     assert_contains(run.out, "0:02.00  lost begins, by the goto.");
     assert_contains(run.out, "0:04.00  the music has finished");
-}
-
-static size_t leading_zeroes(const char *bytes, size_t size) {
-    size_t count = 0;
-    while (count < size && bytes[count] == 0) {
-        count++;
-    }
-    return count;
 }
 
 TEST(what_play_records_render_replays) {

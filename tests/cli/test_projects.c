@@ -1,5 +1,6 @@
 // The commands, on arrangements and scores.
 #include "arrangement/stage.h"
+#include "support/audio.h"
 #include "support/terminal.h"
 
 #include <stdio.h>
@@ -203,6 +204,65 @@ TEST(keys_steer_it_in_a_terminal) {
     (void)close(user);
 }
 
+TEST(explain_says_what_became_of_each_change) {
+    const char *script =
+        write_text("s.script", "0.25 goto rest\n0.5 goto b\n"
+                               "0.6 layer pad off beat\n1.5 gain lead 0.5 immediate\n");
+    const program_run run =
+        run_attacca("render", write_project("three.opm.json", THREE), "-o", "/dev/null", "--script",
+                    script, "--seconds", "2.1", "--explain");
+    assert_string_equal(
+        assert_exit(run, 0).out,
+        "0:00.00  a begins.\n"
+        "0:00.25  the switch to rest waits 1.75 s for bar 2, beat 1, on frame 96000.\n"
+        "0:00.50  the switch to rest is cancelled by a later command.\n"
+        "0:00.50  the switch to b waits 1.50 s for bar 2, beat 1, on frame 96000.\n"
+        "0:00.60  turning pad off waits 0.40 s for bar 1, beat 3, on frame 48000.\n"
+        "0:01.00  turning pad off lands.\n"
+        "0:01.50  a gain of 0.5 for lead lands.\n"
+        "0:02.00  the switch to b lands.\n"
+        "0:02.00  b begins.\n");
+}
+
+TEST(what_play_records_of_keys_and_a_script_render_replays) {
+    const char *path = write_project("three.opm.json", THREE);
+    const char *heard = temp_path("heard.raw");
+    const char *recording = temp_path("take.script");
+    const char *script = write_text("s.script", "1001f tempo-map 0:900:linear 1:700\n"
+                                                "0.05 swing 0.6 0.25\n"
+                                                "0.1 goto a 0.75 0.2 notes=preserve\n");
+    int user = 0;
+    const int terminal = open_terminal(&user);
+    const program_run run = program_start(
+        WORDS(ATTACCA_PROGRAM, "play", path, "--start=b", "--script", script, "--record",
+              recording),
+        &(program_options){.environment = WORDS("SDL_AUDIODRIVER", "disk", "SDL_DISKAUDIOFILE",
+                                                heard, "TERM", "xterm"),
+                           .terminal = user});
+    await_text(terminal, "700 BPM");
+    type_then_await(terminal, "\x1b[B\x1b[B\x1b[B\x1b[D\x1b[B\r", "0.95");
+    type_then_await(terminal, "t", "120 BPM");
+    type_then_await(terminal, "+", "122 BPM");
+    type_then_await(terminal, " ", "paused");
+    type_then_await(terminal, "s", "stopped");
+    type_then_await(terminal, "q", "\x1b[?1049l");
+    assert_exit(program_wait(run), 0);
+    (void)close(terminal);
+    (void)close(user);
+
+    const program_run replay =
+        assert_exit(run_attacca("render", path, "--script", recording, "-o", "-"), 0);
+    size_t size = 0;
+    char *played = read_bytes(heard, &size);
+    // The device plays silence until it is started.
+    const size_t skipped[] = {leading_zeroes(played, size),
+                              leading_zeroes(replay.out, replay.out_size)};
+    const size_t compared = replay.out_size - skipped[1];
+    assert_true(compared > 24000 * FRAME_BYTES && size - skipped[0] >= compared);
+    assert_memory_equal(played + skipped[0], replay.out + skipped[1], compared);
+    free(played);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_script_makes_the_calls_that_a_game_would_from_text_or_a_pack),
@@ -212,6 +272,8 @@ int main(void) {
         cmocka_unit_test(info_and_check_describe_it),
         cmocka_unit_test(play_prints_events_and_ends_with_a_score),
         cmocka_unit_test(keys_steer_it_in_a_terminal),
+        cmocka_unit_test(explain_says_what_became_of_each_change),
+        cmocka_unit_test(what_play_records_of_keys_and_a_script_render_replays),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     stage_close();

@@ -1,6 +1,7 @@
 // Importing into a manifest that is already there.
 #include "import/folder.h"
 
+#include "attacca/player.h"
 #include "base/util.h"
 
 #include <stdio.h>
@@ -194,7 +195,7 @@ TEST(a_hand_written_manifest_only_gains_new_files) {
 TEST(a_broken_manifest_or_record_is_left_alone) {
     import_first();
     edit_manifest("\"tempo\": 120,", "\"tempo\": 120");
-    assert_int_equal(import_fails(UNAIDED, "syntax")->line, 5);
+    assert_int_equal(import_fails(UNAIDED, "syntax")->line, 6);
     import_first();
     edit_manifest("\"loop\": true", "\"loop\": \"yes\"");
     (void)import_fails(UNAIDED, "wrong-type");
@@ -215,6 +216,42 @@ TEST(a_broken_manifest_or_record_is_left_alone) {
     import_again();
 }
 
+static atc_player *open_player(void) {
+    atc_music *music = NULL;
+    atc_player *player = NULL;
+    atc_music_options options = atc_music_options_defaults();
+    options.host = &import_host.host;
+    assert_ok(atc_music_open(in_folder("music.mmusic"), &options, &music));
+    assert_ok(atc_player_create(music, NULL, &player));
+    atc_music_close(music);
+    return player;
+}
+
+static atc_status restore_on_manifest(const uint8_t *saved, size_t size) {
+    atc_player *player = open_player();
+    const atc_status status = atc_player_restore(player, saved, size);
+    atc_player_destroy(player);
+    return status;
+}
+
+TEST(a_saved_game_fits_a_later_import_but_no_other_piece_with_the_same_sections) {
+    import_first();
+    uint8_t saved[1024];
+    size_t size = 0;
+    atc_player *player = open_player();
+    assert_ok(atc_player_save(player, saved, sizeof saved, &size));
+    atc_player_destroy(player);
+
+    (void)add_stem("Boss_Pad.wav", STEM_BAR, 0);
+    import_again();
+    assert_ok(restore_on_manifest(saved, size));
+
+    make_folder("Desert_Calm_Pad.wav|Desert_Combat_Pad.wav");
+    assert_string_equal(outline_of(import_and_save((atc_import_options){.tempo = 960})),
+                        "calm(pad) combat(pad)");
+    assert_int_equal(restore_on_manifest(saved, size), ATC_WRONG_MUSIC);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_edits_it_gives_what_a_first_import_would),
@@ -224,6 +261,8 @@ int main(void) {
         cmocka_unit_test(files_that_go_take_their_entries_but_no_comment),
         cmocka_unit_test(a_hand_written_manifest_only_gains_new_files),
         cmocka_unit_test(a_broken_manifest_or_record_is_left_alone),
+        cmocka_unit_test(
+            a_saved_game_fits_a_later_import_but_no_other_piece_with_the_same_sections),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -345,6 +345,81 @@ TEST(midi_markers_cut_the_maps_into_sections) {
     assert_contains(run.out, "{\"frame\": 44000, \"type\": \"bar\", \"bar\": 1}");
 }
 
+TEST(loop_markers_in_a_midi_file_give_an_opening_that_plays_once) {
+    (void)begin_folder();
+    (void)add_stem("Calm.wav", 5 * STEM_BAR, 0.25F);
+    static const double steady[][2] = {{0, 120}, {0, 0}};
+    static const double changing[][2] = {{0, 100}, {2, 60}, {4, 120}, {0, 0}};
+    static const int32_t meters[][3] = {{1, 4, 4}, {0}};
+    add_midi("Tempo.mid", steady, meters, WORDS("4 loopStart", "8 Hit", "16 Loop End"));
+    const atc_import_section *section = import_afresh(UNAIDED);
+    assert_int_equal(section->bars, 3);
+    assert_near(section->pickup_beats, 4, 0);
+    assert_int_equal(section->pickup_source, ATC_FROM_MIDI);
+    assert_near(section->markers->beat, 4, 0);
+    // The opening and one pass are alone; then the last bar rings under the second pass.
+    const float *audio = play_manifest("", 8 * STEM_BAR);
+    assert_level(audio, 4 * STEM_BAR - 1, 0.25);
+    assert_level(audio, 4 * STEM_BAR, 0.5);
+    assert_level(audio, 7 * STEM_BAR - 1, 0.25);
+    assert_level(audio, 7 * STEM_BAR, 0.5);
+
+    add_midi("Tempo.mid", changing, meters, WORDS("4 loopStart", "12 loopEnd"));
+    section = import_afresh(UNAIDED);
+    assert_int_equal(section->bars, 2);
+    assert_int_equal(section->stems->entry_frames, 25600); // 1.2 s and 2 s
+    assert_near(import_afresh(AT_120)->pickup_beats, 4, 0);
+}
+
+TEST(a_loop_point_gives_the_start_of_a_length_that_is_stated_elsewhere) {
+    (void)begin_folder();
+    const char *path = add_stem("Calm_L2M.wav", 4 * STEM_BAR, 0.25F);
+    add_smpl(path, STEM_BAR, 3 * STEM_BAR - 1);
+    const atc_import_section *section = import_afresh(AT_120);
+    assert_int_equal(section->length_source, ATC_FROM_NAME);
+    assert_near(section->pickup_beats, 4, 0);
+    assert_true(section->pickup_once);
+    assert_near(import_afresh((atc_import_options){.tempo = 120, .bars = 4})->pickup_beats, 0, 0);
+}
+
+static void add_raw_midi(const char *name, const char *division, const char *events, size_t size) {
+    char bytes[64] = "MThd\0\0\0\6\0\0\0\1..MTrk\0\0\0";
+    memcpy(bytes + 12, division, 2);
+    bytes[21] = (char)(size + 4);
+    memcpy(bytes + 22, events, size);
+    memcpy(bytes + 22 + size, "\0\xFF\x2F", 4);
+    assert_int_equal(rename(write_bytes("written.mid", bytes, size + 26), in_folder(name)), 0);
+}
+
+TEST(a_midi_file_gives_only_the_tempo_and_meter_that_it_states) {
+    static const char note[] = "\0\x90\x3C\x40\x60\x80\x3C\x40";
+    static const char marker[] = "\0\xFF\6\4Calm";
+    static const char at_60[] = "\0\xFF\x51\3\x0F\x42\x40";
+    (void)begin_folder();
+    const char *path = add_stem("Calm.wav", 6 * STEM_BAR, 0.25F);
+    add_raw_midi("Calm.mid", "\0\x60", note, sizeof note - 1);
+    add_raw_midi("Film.mid", "\xE7\x28", at_60, sizeof at_60 - 1);
+    add_raw_midi("Tempo.mid", "\0\x60", marker, sizeof marker - 1);
+    (void)import_fails(UNAIDED, "no-tempo");
+
+    assert_int_equal(rename(path, in_folder("Calm_90bpm_3-4.wav")), 0);
+    assert_near(import_afresh(UNAIDED)->tempos->bpm, 90, 0);
+    assert_int_equal(try_import(UNAIDED)->skip_count, 2);
+
+    add_raw_midi("Tempo.mid", "\0\x60", at_60, sizeof at_60 - 1);
+    const atc_import_section *section = import_afresh(UNAIDED);
+    assert_near(section->tempos->bpm, 60, 0);
+    assert_int_equal(section->meters->numerator, 3);
+}
+
+TEST(a_tail_that_leaves_no_music_is_refused) {
+    (void)begin_folder();
+    (void)add_stem("Calm (RT 30).wav", 4 * STEM_BAR, 0.25F);
+    assert_contains(import_fails(AT_120, "ambiguous-length")->message, "tail");
+    (void)import_fails((atc_import_options){.tempo = 120, .tail_seconds = 8}, "ambiguous-length");
+    assert_int_equal(import_afresh((atc_import_options){.tempo = 120, .tail_seconds = 4})->bars, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stems_near_whole_bars_are_padded_exact_warned_or_tailed),
@@ -355,6 +430,10 @@ int main(void) {
         cmocka_unit_test(loop_tags_give_an_opening_that_plays_once),
         cmocka_unit_test(options_beat_midi_beats_names_beats_metadata),
         cmocka_unit_test(midi_markers_cut_the_maps_into_sections),
+        cmocka_unit_test(loop_markers_in_a_midi_file_give_an_opening_that_plays_once),
+        cmocka_unit_test(a_loop_point_gives_the_start_of_a_length_that_is_stated_elsewhere),
+        cmocka_unit_test(a_midi_file_gives_only_the_tempo_and_meter_that_it_states),
+        cmocka_unit_test(a_tail_that_leaves_no_music_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -107,3 +107,11 @@ double audio_snr(const float *actual, const float *expected, int64_t frames) {
     }
     return noise == 0 ? INFINITY : 10 * log10(signal / noise);
 }
+
+size_t leading_zeroes(const char *bytes, size_t size) {
+    size_t count = 0;
+    while (count < size && bytes[count] == 0) {
+        count++;
+    }
+    return count;
+}

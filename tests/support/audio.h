@@ -20,6 +20,9 @@ const char *write_audio_as(const char *name, const float *samples, int64_t frame
 // Any mono or stereo file, as libsndfile alone reads it. `rate` may be null.
 float *read_audio(const char *path, int64_t *frames, int32_t *rate);
 
+// In bytes, of raw audio.
+size_t leading_zeroes(const char *bytes, size_t size);
+
 // Over both sides.
 double audio_rms(const float *samples, int64_t frames);
 double audio_peak(const float *samples, int64_t frames);
