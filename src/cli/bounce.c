@@ -1,8 +1,8 @@
 #include "cli/bounce.h"
 
 #include "audiowrite/atomic_file.h"
-#include "base/host.h"
 #include "cli/event_text.h"
+#include "cli/inputs.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/text.h"
@@ -16,8 +16,7 @@
 
 typedef struct bouncer {
     const atc_bounce *bounce;
-    atc_host libc;
-    const char *endangered;  // an output that is also an input
+    atc_inputs inputs;
     atc_audio_writer *audio; // null for standard output, like events
     atc_atomic_file *events;
     atc_status event_status;
@@ -58,18 +57,6 @@ bool atc_bounce_codec(const char *path, atc_audio_codec *codec) {
     struct stat about;
     *codec = ATC_CODEC_WAV;
     return stat(path, &about) == 0 && (S_ISCHR(about.st_mode) || S_ISFIFO(about.st_mode));
-}
-
-// Every input passes through here, stems too.
-static atc_status open_input(void *context, const char *path, void **file, uint64_t *bytes) {
-    bouncer *self = context;
-    const char *const outputs[] = {self->bounce->audio_path, self->bounce->events_path};
-    for (size_t i = 0; i < ATC_COUNT(outputs); i++) {
-        if (outputs[i] != NULL && !is_stdout(outputs[i]) && same_file(path, outputs[i], S_IFREG)) {
-            self->endangered = outputs[i];
-        }
-    }
-    return self->libc.open_file(NULL, path, file, bytes);
 }
 
 static atc_status stdout_failed(void) {
@@ -122,18 +109,16 @@ static atc_status write_chunk(bouncer *self, size_t frames) {
 
 static atc_status open_outputs(bouncer *self, int32_t sample_rate) {
     const atc_bounce *bounce = self->bounce;
-    if (self->endangered != NULL) {
-        return ATC_CLI_FAIL(ATC_INVALID_ARGUMENT, self->endangered, "choose another name",
-                            "the output would overwrite this file, which is an input");
-    }
+    ATC_TRY(atc_inputs_check(&self->inputs));
     if (!is_stdout(bounce->audio_path)) {
         atc_audio_format format = atc_audio_format_defaults(ATC_CODEC_WAV, sample_rate);
         (void)atc_bounce_codec(bounce->audio_path, &format.codec);
         format.samples = bounce->samples;
-        ATC_TRY(atc_audio_writer_open(&self->libc, bounce->audio_path, &format, &self->audio));
+        ATC_TRY(
+            atc_audio_writer_open(&self->inputs.libc, bounce->audio_path, &format, &self->audio));
     }
     if (bounce->events_path != NULL && !is_stdout(bounce->events_path)) {
-        ATC_TRY(atc_atomic_file_open(&self->libc, bounce->events_path, &self->events));
+        ATC_TRY(atc_atomic_file_open(&self->inputs.libc, bounce->events_path, &self->events));
     }
     return ATC_OK;
 }
@@ -202,12 +187,9 @@ atc_status atc_bounce_piece(const atc_piece_request *request, const atc_bounce *
         return ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory");
     }
     self->bounce = bounce;
-    (void)atc_host_resolve(NULL, &self->libc);
-    atc_host watchful = self->libc;
-    watchful.file_context = self;
-    watchful.open_file = open_input;
+    atc_inputs_begin(&self->inputs, bounce->audio_path, bounce->events_path);
     atc_piece_request watched = *request;
-    watched.host = &watchful;
+    watched.host = &self->inputs.host;
 
     atc_offline_piece *piece = NULL;
     atc_status status = atc_file_kind_of(request->path)->open_offline(&watched, &piece);

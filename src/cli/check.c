@@ -1,8 +1,7 @@
-#include "base/host.h"
 #include "check/report.h"
-#include "cli/bounce.h"
 #include "cli/check_output.h"
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/interrupt.h"
 #include "cli/kind.h"
 #include "cli/progress.h"
@@ -12,8 +11,7 @@ typedef struct check_job {
     atc_check_options options;
     bool json, strict;
     const char *report; // or null
-    bool report_is_input;
-    atc_host libc;
+    atc_inputs inputs;
     atc_progress progress;
 } check_job;
 
@@ -25,23 +23,10 @@ static bool show_progress(void *context, const char *section, double fraction) {
     return !atc_interrupted();
 }
 
-// Every input passes through here, stems too.
-static atc_status open_input(void *context, const char *path, void **file, uint64_t *bytes) {
-    check_job *job = context;
-    const atc_status status = job->libc.open_file(NULL, path, file, bytes);
-    if (status == ATC_OK && job->report != NULL && atc_same_output(path, job->report)) {
-        job->report_is_input = true;
-    }
-    return status;
-}
-
 static atc_status write_report(check_job *job, atc_findings *findings) {
-    if (job->report_is_input) {
-        return ATC_CLI_FAIL(ATC_INVALID_ARGUMENT, job->report, "choose another name",
-                            "the report would overwrite this file, which is an input");
-    }
+    ATC_TRY(atc_inputs_check(&job->inputs));
     const char *slash = strrchr(job->request.path, '/');
-    const atc_status status = atc_write_check_report(&job->libc, job->report,
+    const atc_status status = atc_write_check_report(&job->inputs.libc, job->report,
                                                      slash == NULL ? job->request.path : slash + 1,
                                                      &job->options, findings);
     atc_progress_end(&job->progress);
@@ -96,13 +81,10 @@ static int run_check(const atc_command *command, char **arguments) {
     if (!atc_parse_arguments(command, &syntax, arguments, &exit_status)) {
         return exit_status;
     }
-    (void)atc_host_resolve(NULL, &job.libc);
-    atc_host watching = job.libc;
-    watching.file_context = &job;
-    watching.open_file = open_input;
+    atc_inputs_begin(&job.inputs, job.report, NULL);
     atc_findings findings;
     if (atc_cpu_from_environment(&job.request.cpu) != ATC_OK ||
-        atc_findings_init(&findings, &watching) != ATC_OK) {
+        atc_findings_init(&findings, &job.inputs.host) != ATC_OK) {
         return ATC_EXIT_FAILED;
     }
     const bool passed = check(&job, &findings) == ATC_OK && findings.errors == 0 &&

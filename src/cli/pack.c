@@ -1,7 +1,7 @@
 #include "attacca/player.h"
-#include "base/host.h"
 #include "cli/bounce.h"
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/project_kind.h"
@@ -12,30 +12,13 @@
 #include <stdio.h>
 
 typedef struct watcher {
-    const atc_pack_request *request;
-    atc_host libc;
+    atc_inputs inputs;
     atc_progress progress;
-    const char *endangered; // an output that is also an input
 } watcher;
-
-// Every input passes through here, stems too.
-static atc_status open_input(void *context, const char *path, void **file, uint64_t *bytes) {
-    watcher *self = context;
-    const char *const outputs[] = {self->request->pack_path, self->request->header_path};
-    for (size_t i = 0; i < ATC_COUNT(outputs); i++) {
-        if (outputs[i] != NULL && atc_same_output(path, outputs[i])) {
-            self->endangered = outputs[i];
-        }
-    }
-    return self->libc.open_file(NULL, path, file, bytes);
-}
 
 static atc_status watch(void *context, const char *stem, double fraction) {
     watcher *self = context;
-    if (self->endangered != NULL) {
-        return ATC_CLI_FAIL(ATC_INVALID_ARGUMENT, self->endangered, "choose another output",
-                            "the music reads this file, so it is not replaced");
-    }
+    ATC_TRY(atc_inputs_check(&self->inputs));
     if (atc_interrupted()) {
         atc_progress_end(&self->progress);
         return ATC_CLI_FAIL(ATC_IO_ERROR, NULL, "", "interrupted; no file was written");
@@ -100,15 +83,12 @@ static void print_report(const atc_pack_request *request, const atc_pack_report 
 }
 
 static int pack(atc_pack_request request) {
-    watcher self = {.request = &request};
-    if (atc_cpu_from_environment(&request.cpu) != ATC_OK ||
-        atc_host_resolve(NULL, &self.libc) != ATC_OK) {
+    watcher self = {0};
+    if (atc_cpu_from_environment(&request.cpu) != ATC_OK) {
         return ATC_EXIT_FAILED;
     }
-    atc_host host = self.libc;
-    host.file_context = &self;
-    host.open_file = open_input;
-    request.host = &host;
+    atc_inputs_begin(&self.inputs, request.pack_path, request.header_path);
+    request.host = &self.inputs.host;
     request.progress_context = &self;
     request.progress = watch;
     atc_interrupt_catch();

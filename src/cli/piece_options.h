@@ -2,6 +2,7 @@
 #ifndef ATC_CLI_PIECE_OPTIONS_H
 #define ATC_CLI_PIECE_OPTIONS_H
 
+#include "cli/inputs.h"
 #include "cli/kind.h"
 #include "cli/midi_kind.h"
 #include "cli/options.h"
@@ -45,6 +46,9 @@ static inline atc_status atc_piece_options_finish(atc_piece_options *options) {
     if (options->request.plugin != NULL && !atc_is_midi_path(options->request.path)) {
         return ATC_CLI_FAIL(ATC_INVALID_ARGUMENT, options->request.path,
                             "a song names its own plugins", "--plugin needs a MIDI file");
+    }
+    if (options->request.script != NULL) {
+        ATC_TRY(atc_inputs_take_piped_script(options->request.script));
     }
     return atc_cpu_from_environment(&options->request.cpu);
 }

@@ -153,16 +153,17 @@ static int run_play(const atc_command *command, char **arguments) {
         return atc_usage_error(command, "--fallback must end in .wav, .flac or .ogg");
     }
     const atc_piece_request *request = &settings.request;
-    if (request->record != NULL &&
-        (atc_same_output(request->record, request->path) ||
-         (request->script != NULL && atc_same_output(request->record, request->script)))) {
-        return atc_usage_error(command, "--record would overwrite \"%s\", which is an input",
-                               request->record);
-    }
+    atc_inputs inputs;
+    atc_inputs_begin(&inputs, request->record, NULL);
+    settings.request.host = &inputs.host;
     atc_cli_plugins_expect((int32_t)buffer);
     atc_live_piece *piece = NULL;
     if (atc_piece_options_finish(&settings) != ATC_OK ||
         atc_file_kind_of(request->path)->open_live(request, &piece) != ATC_OK) {
+        return ATC_EXIT_FAILED;
+    }
+    if (atc_inputs_check(&inputs) != ATC_OK) {
+        (void)piece->close(piece);
         return ATC_EXIT_FAILED;
     }
     if (piece->run != NULL) {

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 static atc_status take_lines(char *text, size_t size, atc_reporter *reporter,
                              atc_script_line_taker *take, void *context) {
@@ -34,43 +33,12 @@ static atc_status take_lines(char *text, size_t size, atc_reporter *reporter,
     return ATC_OK;
 }
 
-// A host cannot open these, since they have neither a size nor offsets.
-static bool is_stream(const char *path) {
-    struct stat about;
-    return strcmp(path, "-") == 0 ||
-           (stat(path, &about) == 0 && (S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode)));
-}
-
-static atc_status load_stream(const atc_host *host, const char *path, char **text, size_t *size) {
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    if (stream == NULL) {
-        return ATC_IO_ERROR;
-    }
-    atc_status status = ATC_OUT_OF_MEMORY;
-    *text = atc_allocate_raw(host, ATC_MAX_SCRIPT_BYTES + 2, 1);
-    if (*text != NULL) {
-        *size = fread(*text, 1, ATC_MAX_SCRIPT_BYTES + 1, stream);
-        (*text)[*size] = '\0';
-        status = ferror(stream) ? ATC_IO_ERROR : ATC_OK;
-    }
-    if (stream != stdin) {
-        (void)fclose(stream);
-    }
-    status = *size > ATC_MAX_SCRIPT_BYTES ? ATC_LIMIT_EXCEEDED : status;
-    if (status != ATC_OK) {
-        atc_release(host, *text);
-    }
-    return status;
-}
-
 atc_status atc_script_read_lines(const atc_host *host, const char *path,
                                  atc_script_line_taker *take, void *context) {
     atc_reporter reporter = {.host = host, .file = path};
     char *text = NULL;
     size_t size = 0;
-    atc_status status = is_stream(path)
-                            ? load_stream(host, path, &text, &size)
-                            : atc_file_load(host, path, ATC_MAX_SCRIPT_BYTES, &text, &size);
+    atc_status status = atc_file_load(host, path, ATC_MAX_SCRIPT_BYTES, &text, &size);
     if (status == ATC_LIMIT_EXCEEDED) {
         return ATC_FAIL(&reporter, status, "script-too-large", "split it",
                         "the script is larger than the limit of %u MiB",

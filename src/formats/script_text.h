@@ -12,8 +12,7 @@
 typedef atc_status atc_script_line_taker(void *context, const atc_words *words,
                                          atc_reporter *reporter);
 
-// Hands over each line of a file or a pipe ("-" is standard input) until one fails. The host is
-// resolved.
+// Hands over each line of a file until one fails. The host is resolved.
 atc_status atc_script_read_lines(const atc_host *host, const char *path,
                                  atc_script_line_taker *take, void *context);
 

@@ -87,7 +87,6 @@ TEST(what_play_records_render_replays) {
                                 1)
                         .err,
                     "recorded at 48000 Hz");
-    assert_exit(run_attacca("play", little_music(), "--script", script, "--record", script), 2);
 }
 
 int main(void) {

@@ -40,6 +40,33 @@ TEST(without_a_device_it_falls_back_or_says_what_to_do) {
     free(audio.samples);
 }
 
+TEST(the_fallback_follows_a_piped_script) {
+    const char *path = temp_path("piped.wav");
+    const char *command = "echo '1000f stop-now' | \"$0\" play \"$1\" --script - --fallback \"$2\"";
+    assert_exit(play_with(WORDS("SDL_AUDIODRIVER", "none"),
+                          WORDS("sh", "-c", command, ATTACCA_PROGRAM, little_music(), path)),
+                0);
+    const decoded_audio audio = decode_audio_file(path);
+    assert_int_equal(audio.frames, 1000 + 240);
+    free(audio.samples);
+}
+
+TEST(a_recording_never_replaces_an_input) {
+    const char *music = little_music();
+    const char *script = write_text("s.script", "0.05 stop-now");
+    const char *const inputs[] = {music, script, temp_path("little/stem.wav")};
+    for (size_t i = 0; i < ATC_COUNT(inputs); i++) {
+        size_t sizes[2] = {0};
+        free(read_bytes(inputs[i], &sizes[0]));
+        const program_run run =
+            play_with(SILENT_DEVICE, WORDS(ATTACCA_PROGRAM, "play", music, "--script", script,
+                                           "--record", inputs[i]));
+        assert_contains(assert_exit(run, 1).err, "an input");
+        free(read_bytes(inputs[i], &sizes[1]));
+        assert_int_equal(sizes[1], sizes[0]);
+    }
+}
+
 TEST(clicks_start_on_their_beats_and_accent_the_bar) {
     enum {
         BLOCK = 700,
@@ -186,6 +213,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_a_terminal_it_prints_events_and_ends_with_the_music),
         cmocka_unit_test(without_a_device_it_falls_back_or_says_what_to_do),
+        cmocka_unit_test(the_fallback_follows_a_piped_script),
+        cmocka_unit_test(a_recording_never_replaces_an_input),
         cmocka_unit_test(clicks_start_on_their_beats_and_accent_the_bar),
         cmocka_unit_test(the_mixer_follows_keys_and_restores_the_terminal),
         cmocka_unit_test(a_sound_server_hears_the_bits_that_render_writes),
