@@ -1,5 +1,5 @@
-// The page's frames with 64 tracks and 50,000 notes, at 1920×1080 with no GPU. Each frame gets one
-// move of the mouse or the wheel. Its cost is the CPU time of the page's main thread, from the
+// The page's frames with 64 tracks and 50,000 notes, at 1920×1080 with no GPU. A frame gets at most
+// one move of the mouse or the wheel. Its cost is the CPU time of the page's main thread, from the
 // browser's trace: events, script, style, layout, and the canvases' pixels.
 import { log } from "node:console";
 import { statSync, writeFileSync } from "node:fs";
@@ -9,7 +9,7 @@ import { arrangement, pianoRoll } from "./support/places.js";
 /* global requestAnimationFrame, performance, setTimeout */
 
 const [TRACKS, NOTES, CLIPS, CLIP_BARS, BAR] = [64, 50000, 8, 16, 3840];
-const FRAMES = 120;
+const MOVES = 60;
 
 function largeSong() {
   const tracks = Array.from({ length: TRACKS }, (_, track) => ({
@@ -33,36 +33,36 @@ function largeSong() {
 const browser = await launch();
 const editor = new Editor(browser, { width: 1920, height: 1080 });
 
-function endFrame() {
-  return editor.page.evaluate(async () => {
-    await new Promise(requestAnimationFrame);
-    await new Promise(setTimeout);
-    performance.mark("frame");
+function markFrames() {
+  requestAnimationFrame(function next() {
+    setTimeout(() => performance.mark("frame"));
+    requestAnimationFrame(next);
   });
 }
 
+// Idle frames come between the moves, so it reports as many frames as moves: the costliest.
 async function measure(name, step) {
   await browser.startTracing(editor.page, { categories: ["blink.user_timing"] });
-  for (let frame = 0; frame <= FRAMES; frame++) {
-    await step(frame);
-    await endFrame();
+  for (let move = 0; move < MOVES; move++) {
+    await step(move);
+    await editor.page.evaluate(() => new Promise(requestAnimationFrame));
   }
   const { traceEvents } = JSON.parse(await browser.stopTracing());
   const marks = traceEvents.filter((event) => event.name === "frame").sort((a, b) => a.ts - b.ts);
   const costs = marks.slice(1).map((mark, index) => (mark.tts - marks[index].tts) / 1000);
-  costs.sort((a, b) => a - b);
-  const figures = [0.5, 0.95, 1].map((share) => costs[Math.round(share * (FRAMES - 1))]);
+  const costliest = costs.sort((a, b) => a - b).slice(-MOVES);
+  const figures = [0.5, 0.95, 1].map((share) => costliest[Math.round(share * (costliest.length - 1))]);
   log(name.padEnd(44) + figures.map((cost) => cost.toFixed(1).padStart(8)).join(""));
 }
 
 /** Out and back again, so that no frame runs into an end. */
-const swing = (frame) => (Math.floor(frame / 30) % 2 === 0 ? 1 : -1);
+const swing = (move) => (Math.floor(move / 30) % 2 === 0 ? 1 : -1);
 
 async function measureWheel(name, over, x, y, holding) {
   const { mouse, keyboard } = editor.page;
   await mouse.move(over.x, over.y);
   if (holding) await keyboard.down(holding);
-  await measure(name, (frame) => mouse.wheel(x * swing(frame), y * swing(frame)));
+  await measure(name, (move) => mouse.wheel(x * swing(move), y * swing(move)));
   if (holding) await keyboard.up(holding);
 }
 
@@ -71,8 +71,8 @@ async function measureDrag(name, from, x, y) {
   const at = { ...from };
   await mouse.move(at.x, at.y);
   await mouse.down();
-  await measure(name, (frame) =>
-    mouse.move((at.x += x * swing(frame)), (at.y += y * swing(frame))),
+  await measure(name, (move) =>
+    mouse.move((at.x += x * swing(move)), (at.y += y * swing(move))),
   );
   await mouse.move(from.x + 20 * x, from.y + 20 * y);
   await mouse.up();
@@ -106,6 +106,7 @@ try {
   await editor.open("large.msong");
   log(`\nThe editor's page, ${TRACKS} tracks and ${NOTES} notes.`);
   await measureEdit();
+  await editor.page.evaluate(markFrames);
   log(`${"ms of CPU a frame".padEnd(44)}  median     95%    most`);
   await measure("Nothing (the measuring itself)", () => {});
 

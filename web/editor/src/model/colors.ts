@@ -23,10 +23,8 @@ export function colorOf(item: { color?: string } | undefined, index: number): st
 
 /** An opaque blend of two #rrggbb colours, which is quicker to paint than a translucent one. */
 export function blend(color: string, ground: string, amount: number): string {
-  const channel = (at: number): number =>
-    Math.round(
-      parseInt(color.slice(at, at + 2), 16) * amount +
-        parseInt(ground.slice(at, at + 2), 16) * (1 - amount),
-    );
-  return `rgb(${channel(1)} ${channel(3)} ${channel(5)})`;
+  const [over, under] = [parseInt(color.slice(1), 16), parseInt(ground.slice(1), 16)];
+  const channel = (shift: number): number =>
+    Math.round(((over >> shift) & 255) * amount + ((under >> shift) & 255) * (1 - amount)) << shift;
+  return `#${(channel(16) | channel(8) | channel(0)).toString(16).padStart(6, "0")}`;
 }

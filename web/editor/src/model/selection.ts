@@ -2,6 +2,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { kind, path } from "../server/state";
 import { clipAt, notesOf, tracks, type ClipPlace } from "./song";
+import { steadyList } from "./steady";
 
 export type BottomTab = "roll" | "mixer" | "stem" | "curves" | "graph";
 
@@ -24,7 +25,7 @@ const chosenClips = signal<ClipPlace[]>([]);
 const chosenNotes = signal<number[]>([]);
 
 // An undo may take away what was selected.
-export const selectedClips = computed(() => chosenClips.value.filter((place) => clipAt(place)));
+export const selectedClips = steadyList(() => chosenClips.value.filter((place) => clipAt(place)));
 export const openPlace = computed(() => chosenClips.value[0]);
 export const openClip = computed(() => openPlace.value && clipAt(openPlace.value));
 export const currentTrack = computed(() => tracks.value[selectedTrack.value]);

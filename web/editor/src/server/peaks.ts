@@ -1,7 +1,7 @@
 import { effect, signal, type Signal } from "@preact/signals";
 import type { Routes } from "../protocol";
 import { call } from "./api";
-import { path as documentPath } from "./state";
+import { openings } from "./state";
 
 /** `from` and `to` are the frames that the peaks cover. */
 export type Peaks = Routes["peaks"][1] & { from: number; to: number };
@@ -9,25 +9,39 @@ export type Loading = Peaks | "loading" | "missing";
 
 const COLUMNS = 4096;
 const MOST_KEPT = 2048;
-const kept = new Map<string, Signal<Loading>>();
+
+type Range = { from: number; to: number } | undefined;
+
+const kept = new Map<string, { path: string; range: Range; peaks: Signal<Loading> }>();
+
+function load(path: string, range: Range, peaks: Signal<Loading>): void {
+  call("peaks", { path, columns: COLUMNS, ...range }).then(
+    (reply) => (peaks.value = { from: 0, to: reply.frames, ...range, ...reply }),
+    () => (peaks.value = "missing"), // the document's problems say why
+  );
+}
 
 effect(() => {
-  if (documentPath.value) kept.clear();
+  if (openings.value) kept.clear();
 });
 
-export function peaksOf(path: string, range?: { from: number; to: number }): Loading {
-  const key = JSON.stringify([path, range]);
-  let peaks = kept.get(key);
-  if (!peaks) {
-    const coming = signal<Loading>("loading");
-    call("peaks", { path, columns: COLUMNS, ...range }).then(
-      (reply) => (coming.value = { from: 0, to: reply.frames, ...range, ...reply }),
-      () => (coming.value = "missing"), // the document's problems say why
-    );
-    if (kept.size >= MOST_KEPT) kept.clear();
-    kept.set(key, (peaks = coming));
+// Someone who comes back from their DAW may have exported the files again.
+addEventListener("focus", () => {
+  for (const [key, { path, range, peaks }] of kept) {
+    if (range) kept.delete(key);
+    else load(path, range, peaks);
   }
-  return peaks.value;
+});
+
+export function peaksOf(path: string, range?: Range): Loading {
+  const key = JSON.stringify([path, range]);
+  let entry = kept.get(key);
+  if (!entry) {
+    if (kept.size >= MOST_KEPT) kept.clear();
+    kept.set(key, (entry = { path, range, peaks: signal<Loading>("loading") }));
+    load(path, range, entry.peaks);
+  }
+  return entry.peaks.value;
 }
 
 /** Peaks fine enough for a view of these seconds, or the whole file's until those arrive. */

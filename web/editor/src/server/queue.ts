@@ -3,7 +3,7 @@ import { effect, signal } from "@preact/signals";
 import type { Command, Routes } from "../protocol";
 import { report } from "../ui/notices";
 import { call } from "./api";
-import { connection, info, path } from "./state";
+import { connection, info, openings } from "./state";
 
 export const busy = signal(false);
 
@@ -33,12 +33,12 @@ export async function change<Name extends "edit" | "undo" | "redo" | "keep">(
   name: Name,
   request: Routes[Name][0],
 ): Promise<void> {
-  const document = path.peek();
+  const opening = openings.peek();
   const { revision } = await call(name, request);
   let stop: (() => void) | undefined;
   await new Promise<void>((resolve) => {
     stop = effect(() => {
-      const gone = connection.value !== "open" || path.value !== document;
+      const gone = connection.value !== "open" || openings.value !== opening;
       if (gone || (info.value?.revision ?? 0) >= revision) resolve();
     });
   });

@@ -10,6 +10,8 @@ export const connection = signal<"connecting" | "open" | "lost" | "refused">("co
 export const server = signal<Pick<State, "version" | "folders" | "audio" | "linkPort"> | null>(
   null,
 );
+/** Rises whenever the whole state arrives: revisions from before then mean nothing. */
+export const openings = signal(0);
 export const info = signal<DocumentInfo | null>(null);
 export const content = signal<Content | null>(null);
 export const problems = signal<Problem[]>([]);
@@ -35,6 +37,7 @@ const handlers: { [Name in keyof Events]: (data: Events[Name]) => void } = {
   state(state) {
     const { version, folders, audio, linkPort } = state;
     server.value = { version, folders, audio, linkPort };
+    openings.value++;
     info.value = state.document;
     content.value = state.content;
     problems.value = state.problems;

@@ -6,7 +6,7 @@ import type { Layout } from "../protocol";
 import { call } from "../server/api";
 import { peaksOf } from "../server/peaks";
 import { enqueue } from "../server/queue";
-import { kind, path } from "../server/state";
+import { kind, openings } from "../server/state";
 import { bodyOf } from "./stem";
 
 const layout = signal<Layout | null>(null);
@@ -14,7 +14,9 @@ const layout = signal<Layout | null>(null);
 // Curves and rules change often, and move no bar line.
 const inputs = computed(() => {
   const { sections, tempo, timeSignature } = adaptive.value ?? {};
-  return kind.value === "manifest" && JSON.stringify([path.value, sections, tempo, timeSignature]);
+  return (
+    kind.value === "manifest" && JSON.stringify([openings.value, sections, tempo, timeSignature])
+  );
 });
 
 effect(() => {

@@ -1,5 +1,5 @@
 import { barAt, barNumbered, stepAt, type Bar, type Snap } from "../model/meter";
-import { fill, ink, type Pen } from "../ui/paint";
+import { fill, ink, type Brush } from "../ui/paint";
 import type { Size } from "../ui/Surface";
 import type { Viewport } from "./viewport";
 
@@ -28,7 +28,7 @@ export function* visibleBars(view: Viewport, width: number, apart: number): Gene
   }
 }
 
-export function drawGrid(pen: Pen, view: Viewport, size: Size, snap: Snap): void {
+export function drawGrid(pen: Brush, view: Viewport, size: Size, snap: Snap): void {
   for (const bar of visibleBars(view, size.width, 2 * CLOSEST_LINES)) {
     const lines: [number, string][] = [
       [stepAt(bar.tick, snap), ink.faintLine],

@@ -62,6 +62,8 @@ export function followDrag(
     latest = event;
     if (!moved && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) >= SLOP) {
       moved = true;
+      // This also spares the browser finding what is under the pointer on every move.
+      element.setPointerCapture(event.pointerId);
       requestAnimationFrame(scroll);
     }
     if (moved) drag.move?.(pointIn(element, event));

@@ -39,7 +39,10 @@ export function TextField(props: TextProps): JSX.Element {
       onBlur={commit}
       onKeyDown={(event) => {
         if (event.key === "Escape") setDraft((typed.current = null));
-        if (event.key === "Enter") commit();
+        if (event.key === "Enter") {
+          event.preventDefault(); // or it would also press the button that gets the focus back
+          commit();
+        }
         // Outside a form, the keys go back to being shortcuts.
         const done = event.key === "Enter" || event.key === "Escape";
         if (done && !event.currentTarget.closest(".floating, dialog")) event.currentTarget.blur();

@@ -1,6 +1,9 @@
 // What the canvases share: the stylesheet's colours, and a few shapes.
 export type Pen = CanvasRenderingContext2D;
 
+/** As much of a pen as rectangles need. */
+export type Brush = Pick<Pen, "fillStyle" | "fillRect">;
+
 const style = getComputedStyle(document.documentElement);
 const color = (name: string): string => style.getPropertyValue(`--${name}`).trim();
 
@@ -38,7 +41,7 @@ export function overlaps(a: Box, b: Box): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
-export function fill(pen: Pen, color: string, x: number, y: number, w: number, h: number): void {
+export function fill(pen: Brush, color: string, x: number, y: number, w: number, h: number): void {
   pen.fillStyle = color;
   pen.fillRect(Math.round(x), Math.round(y), Math.round(w), Math.round(h));
 }

@@ -1,9 +1,9 @@
 import type { Peaks } from "../server/peaks";
-import type { Box, Pen } from "./paint";
+import type { Box, Brush } from "./paint";
 
 /** Fills each column of the box with the pen's colour. `secondsAt` maps x to the file's time. */
 export function drawWaveform(
-  pen: Pen,
+  pen: Brush,
   { peaks, from, to, sampleRate }: Peaks,
   box: Box,
   secondsAt: (x: number) => number,
