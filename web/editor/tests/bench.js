@@ -51,7 +51,9 @@ async function measure(name, step) {
   const marks = traceEvents.filter((event) => event.name === "frame").sort((a, b) => a.ts - b.ts);
   const costs = marks.slice(1).map((mark, index) => (mark.tts - marks[index].tts) / 1000);
   const costliest = costs.sort((a, b) => a - b).slice(-MOVES);
-  const figures = [0.5, 0.95, 1].map((share) => costliest[Math.round(share * (costliest.length - 1))]);
+  const figures = [0.5, 0.95, 1].map(
+    (share) => costliest[Math.round(share * (costliest.length - 1))],
+  );
   log(name.padEnd(44) + figures.map((cost) => cost.toFixed(1).padStart(8)).join(""));
 }
 
@@ -71,9 +73,7 @@ async function measureDrag(name, from, x, y) {
   const at = { ...from };
   await mouse.move(at.x, at.y);
   await mouse.down();
-  await measure(name, (move) =>
-    mouse.move((at.x += x * swing(move)), (at.y += y * swing(move))),
-  );
+  await measure(name, (move) => mouse.move((at.x += x * swing(move)), (at.y += y * swing(move))));
   await mouse.move(from.x + 20 * x, from.y + 20 * y);
   await mouse.up();
   await editor.settle();

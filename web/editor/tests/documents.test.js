@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { after, before, test } from "node:test";
+import { writeTone } from "./support/audio.js";
 import { Editor, launch } from "./support/editor.js";
-import { arrangement } from "./support/places.js";
+import { arrangement, stemHandles } from "./support/places.js";
 import { start, until } from "./support/programs.js";
 
 let browser;
@@ -147,6 +148,35 @@ testWith(
   },
 );
 
+// Its bars last 1, 1, 1.5 and 1.5 seconds.
+const SLOWING = {
+  "slow.mmusic": {
+    tempo: 240,
+    sections: [
+      {
+        id: "a",
+        bars: 4,
+        tempoMap: [{ beat: 8, bpm: 120 }],
+        meterMap: [{ bar: 3, timeSignature: [3, 4] }],
+        stems: { pad: "pad.wav" },
+      },
+    ],
+  },
+};
+
+testWith(
+  "a stem's end snaps to bars through changes of tempo and meter",
+  SLOWING,
+  async (editor, open) => {
+    writeTone(editor.path("pad.wav"), { hertz: 440, seconds: 5 });
+    await open();
+    await editor.shows("4 bars");
+    const at = await stemHandles(editor);
+    await editor.drag(at(1), at(3.6 / 5));
+    assert.equal((await editor.save()).sections[0].bars, 3);
+  },
+);
+
 const voice = (name) => ({
   algorithm: 7,
   feedback: 0,
@@ -250,6 +280,6 @@ testWith(
     await open();
     await editor.press("x");
     await editor.click(insert.plugin.name);
-    assert.equal(await editor.find("textbox", "Attack value").inputValue(), "100");
+    assert.match(await editor.find("status", "Attack value").textContent(), /^100/);
   },
 );

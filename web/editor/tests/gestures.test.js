@@ -271,7 +271,7 @@ test("rules say why they wait, show what is pending, and are dragged into order"
   const boundary = (await arrangement(editor)).section(8);
   const dashes = [0, 1, 2, 3].map((down) => ({ x: boundary.x + 0.5, y: boundary.y + 12 + down }));
   const colors = () => Promise.all(dashes.map((point) => editor.colorAt("Sections lane", point)));
-  await until("the arrow", async () => (await colors()).includes("#f0b35b"));
+  await until("the arrow", async () => (await colors()).includes("#f4f6fa"));
   await editor.press("k");
   await editor.shows("paused", position);
   const states = () => rules.evaluateAll((rows) => rows.map((row) => row.dataset.state).join());

@@ -4,7 +4,7 @@ import { mkdirSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { level, RATE, render, writeTone } from "./support/audio.js";
 import { Editor, launch } from "./support/editor.js";
-import { volumeCurve } from "./support/places.js";
+import { stemHandles, volumeCurve } from "./support/places.js";
 import { startGame, until } from "./support/programs.js";
 
 // At 240 BPM a bar is a second. Combat's files begin with a beat of silence, and run a bar long.
@@ -46,25 +46,6 @@ async function section(id) {
   return (await editor.content()).adaptive.sections.find((each) => each.id === id);
 }
 
-/** Finds a stem's entry and end as a user does: where the pointer turns into arrows. */
-async function handles(name) {
-  const canvas = editor.find("img", name);
-  const { x, y, height } = await canvas.boundingBox();
-  const runs = await canvas.evaluate((element) => {
-    const { left, width } = element.getBoundingClientRect();
-    const found = [];
-    for (let at = 0; at < width; at++) {
-      element.dispatchEvent(new globalThis.PointerEvent("pointermove", { clientX: left + at }));
-      if (element.style.cursor !== "ew-resize") continue;
-      if (found.at(-1)?.at(-1) === at - 1) found.at(-1).push(at);
-      else found.push([at]);
-    }
-    return found;
-  });
-  const [entry, end] = runs.map((run) => x + run[run.length >> 1]);
-  return (share) => ({ x: entry + share * (end - entry), y: y + height / 2 });
-}
-
 test("import the folder", async () => {
   await editor.click("Import stems");
   await editor.click("Theme", editor.page.locator("dialog"));
@@ -80,16 +61,14 @@ test("import the folder", async () => {
 
 test("drag the entry and the end", async () => {
   await editor.page.getByRole("img", { name: "pad in combat" }).click();
-  await editor.find("textbox", "Entry frame").waitFor();
-  await editor.settle();
-  let at = await handles("Stem");
+  let at = await stemHandles(editor);
   await editor.drag(at(0), at(0.14));
-  at = await handles("Stem");
+  at = await stemHandles(editor);
   await editor.drag(at(1), at(0.55));
   const { pickupBeats, bars } = await section("combat");
   assert.deepEqual([pickupBeats, bars], [1, 1]);
 
-  at = await handles("Stem");
+  at = await stemHandles(editor);
   await editor.drag(at(0), at(0.1), { holding: "Shift" });
   for (const stem of Object.values((await section("combat")).stems)) {
     assert.ok(Math.abs(stem.entryFrames / RATE - 0.35) < 0.01, JSON.stringify(stem));

@@ -27,6 +27,7 @@ export function Position(): JSX.Element {
       {playing && (
         <span>{`${state.bar}.${state.beat}${state.state === "paused" ? " paused" : ""}`}</span>
       )}
+      {playing && !state.pending && <span>{Math.round(state.tempo)} BPM</span>}
       {playing && state.pending && <span class="pending clip">{pendingText(state.pending)}</span>}
     </div>
   );

@@ -41,10 +41,9 @@ function drawSection(pen: Pen, section: Section, box: Box, fits: boolean): void 
   const ending = endingText(section);
   pen.font = BOLD_FONT;
   const nameWidth = pen.measureText(name).width;
-  // The sign of its kind stays where the name has no room.
-  const room = Math.min(nameWidth, right - x - SIGN_WIDTH - 2);
-  write(pen, name, ink.bright, x, y, room);
-  const after = room < 2 * SIGN_WIDTH && room < nameWidth ? x : x + room + 4;
+  const signOnly = right - x < Math.min(nameWidth, 2 * SIGN_WIDTH);
+  if (!signOnly) write(pen, name, ink.bright, x, y, right + 2 - x);
+  const after = signOnly ? x : x + nameWidth + 5;
   pen.font = FONT;
   const fitting = pen.measureText(ending).width < right - after ? ending : ending.charAt(0);
   write(pen, fitting, blend(color, ink.bright, 0.5), after, y, right + 4 - after);
@@ -70,8 +69,8 @@ function drawPending(pen: Pen, size: Size): void {
   const destination = find(sections.value, pending.section);
   const from = view.xOf(pending.tick ?? now.value?.tick ?? 0) + 0.5;
   const to = destination ? view.xOf(startOf(destination)) + 12.5 : from;
-  const y = size.height - 9.5;
-  pen.strokeStyle = pen.fillStyle = ink.accent;
+  const y = size.height - 6.5;
+  pen.strokeStyle = pen.fillStyle = ink.bright;
   pen.setLineDash([4, 3]);
   pen.beginPath();
   pen.moveTo(from, 3);
@@ -88,7 +87,7 @@ function drawPending(pen: Pen, size: Size): void {
   const text = pendingText(pending);
   const half = pen.measureText(text).width / 2 + 16;
   const between = Math.abs(to - from) > 2 * half;
-  tag(pen, text, between ? (from + to) / 2 : Math.max(from, to) + half, y - 1, size.width);
+  tag(pen, text, between ? (from + to) / 2 : Math.max(from, to) + half, y - 3, size.width);
 }
 
 export function drawLane(pen: Pen, size: Size): void {
@@ -114,9 +113,11 @@ export function drawLane(pen: Pen, size: Size): void {
       tick: moved?.index === index ? moved.tick : (marker.tick ?? 0),
     }))
     .sort((a, b) => a.tick - b.tick);
+  // The arrow runs where their names are.
+  const named = !(adapting.value && now.value?.pending);
   placed.forEach(({ marker, tick }, index) => {
     const room = ((placed[index + 1]?.tick ?? Infinity) - tick) * view.pixelsPerTick;
-    drawMarker(pen, marker, tick, room);
+    drawMarker(pen, marker, tick, named ? room : 0);
   });
   drawPending(pen, size);
 }

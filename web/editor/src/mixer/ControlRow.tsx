@@ -7,10 +7,12 @@ import { Slider } from "../ui/Slider";
 interface Props {
   control: Control;
   value: number;
+  /** The value as a plugin words it. Its number may mean nothing to a user. */
+  text?: string;
   onChange: (value: number, gesture?: number) => void;
 }
 
-function Input({ control, value, onChange }: Props): JSX.Element {
+function Input({ control, value, text, onChange }: Props): JSX.Element {
   const { label, min, max } = control;
   if (control.control === "toggle") {
     return <Checkbox label={label} checked={value !== 0} onChange={(on) => onChange(Number(on))} />;
@@ -30,14 +32,20 @@ function Input({ control, value, onChange }: Props): JSX.Element {
         origin={min < 0 ? 0 : undefined}
         onChange={onChange}
       />
-      <NumberField
-        label={`${label} value`}
-        value={Number(value.toPrecision(5))}
-        min={min}
-        max={max}
-        onCommit={(typed) => onChange(typed ?? control.default)}
-      />
-      <span class="unit">{control.unit}</span>
+      {text === undefined ? (
+        <NumberField
+          label={`${label} value`}
+          value={Number(value.toPrecision(5))}
+          min={min}
+          max={max}
+          unit={control.unit || " "}
+          onCommit={(typed) => onChange(typed ?? control.default)}
+        />
+      ) : (
+        <output class="clip" aria-label={`${label} value`}>
+          {text}
+        </output>
+      )}
     </>
   );
 }
@@ -47,9 +55,11 @@ export function ControlRow(props: Props): JSX.Element {
   const { label, control } = props.control;
   return (
     <div class="control">
-      <span class="label clip" title={label}>
-        {control !== "toggle" && label}
-      </span>
+      {control !== "toggle" && (
+        <span class="label clip" title={label}>
+          {label}
+        </span>
+      )}
       <Input {...props} />
     </div>
   );

@@ -54,6 +54,7 @@ function PluginControls({ at, device }: Props): JSX.Element {
         <ControlRow
           control={control}
           value={control.value}
+          text={control.text}
           onChange={(value, gesture) => set(control.id, value, gesture)}
         />
       ))}

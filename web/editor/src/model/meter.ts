@@ -17,7 +17,7 @@ export interface Bar {
 type Runs = [Bar, ...Bar[]];
 
 const signature = computed(() => song.value.timeSignature);
-const meterMap = computed(() => song.value.meterMap ?? NONE);
+export const meterMap = computed(() => song.value.meterMap ?? NONE);
 
 function run(number: number, tick: number, signature: Signature): Bar {
   const beatTicks = (ppq.value * 4) / signature[1];

@@ -38,6 +38,20 @@ function cutAt(stretches: Stretches, quarter: number): Stretch {
   return { quarter, bpm, slope, seconds: first.seconds + minutes * 60 };
 }
 
+function timed(first: Stretch, stretches: Stretch[]): Stretches {
+  const all: Stretches = [first];
+  for (const stretch of stretches)
+    all.push({ ...stretch, seconds: cutAt(all, stretch.quarter).seconds });
+  return all;
+}
+
+/** Turns quarter notes into seconds, for any tempo and its changes. */
+export function clockOf(bpm: number, points: TempoPoint[]): (quarter: number) => number {
+  const [first, ...later] = stretchesOf(bpm, points, 0);
+  const all = timed(first, later);
+  return (quarter) => cutAt(all, quarter).seconds;
+}
+
 const stretches = computed(() => {
   const base = stretchesOf(tempo.value, tempoMap.value, 0);
   let all: Stretch[] = base;
@@ -52,11 +66,7 @@ const stretches = computed(() => {
       ...all.filter((stretch) => stretch.quarter >= end),
     ];
   }
-  const timed: Stretches = [base[0]];
-  for (const stretch of all) {
-    timed.push({ ...stretch, seconds: cutAt(timed, stretch.quarter).seconds });
-  }
-  return timed;
+  return timed(base[0], all);
 });
 
 export function tempoAt(tick: number): number {

@@ -171,7 +171,7 @@ export const commands = {
     run: () => command({ command: "play" }),
   },
   playHere: {
-    label: "Play Adaptively from Here",
+    label: "Play from This Section",
     keys: ["Alt+Shift+Space"],
     when: inMusic,
     run: playHere,

@@ -14,7 +14,7 @@ import { Button } from "../ui/Button";
 import { openMenu } from "../ui/Menu";
 import { bodyOf, takesOf } from "./stem";
 import { chooseStemFile, StemWave } from "./StemWave";
-import { timingOf } from "./timing";
+import { lengthText, timingOf } from "./timing";
 
 /** A stinger's stems may have any names: those that are no layer's fill the rows left over. */
 function keyFor(section: Section, layer: Layer): string {
@@ -28,10 +28,7 @@ function keyFor(section: Section, layer: Layer): string {
 function SectionHead({ section }: { section: Section }): JSX.Element {
   const timing = timingOf(section);
   const name = nameOf(section);
-  const facts = [
-    timing && count(Number((timing.length / timing.beat / timing.beatsInBar).toFixed(2)), "bar"),
-    flowText(section),
-  ];
+  const facts = [timing && lengthText(timing), flowText(section)];
   return (
     <div
       class="node"

@@ -6,8 +6,9 @@ import { peaksFor } from "../server/peaks";
 import { fill, ink, tag, write, type Pen } from "../ui/paint";
 import type { Size } from "../ui/Surface";
 import { drawWaveform } from "../ui/waveform";
+import type { BeatLine } from "./beats";
 import { bodyOf, tailOf } from "./stem";
-import { stemTiming, type SectionTiming } from "./timing";
+import { lengthText, stemTiming, type SectionTiming } from "./timing";
 
 /** One stem on a canvas. Times are seconds from the downbeat. */
 export interface StemView {
@@ -28,6 +29,10 @@ export interface StemDrag {
   end: number;
 }
 
+const CLOSEST_LINES = 6;
+/** A canvas wider than this has room for words. */
+const LARGE = 500;
+
 export const draggedStem = new Preview<StemDrag>();
 
 export function xOf({ range, size }: StemView, seconds: number): number {
@@ -38,19 +43,22 @@ export function secondsAt({ range, size }: StemView, x: number): number {
   return range[0] + (x / size.width) * (range[1] - range[0]);
 }
 
-function drawBeats(pen: Pen, view: StemView, downbeat: number): void {
-  const { beat, beatsInBar } = view.timing;
-  const width = (beat / (view.range[1] - view.range[0])) * view.size.width;
-  const bars = 2 ** Math.max(0, Math.ceil(Math.log2(8 / (width * beatsInBar))));
-  const every = width >= 5 ? 1 : beatsInBar * bars;
-  const first = Math.ceil((view.range[0] - downbeat) / beat / every) * every;
-  for (let index = first; downbeat + index * beat < view.range[1]; index += every) {
-    const x = xOf(view, downbeat + index * beat);
-    const onBar = index % beatsInBar === 0;
-    fill(pen, onBar ? ink.strongLine : ink.line, x, 0, 1, view.size.height);
-    if (onBar && index >= 0 && view.size.width > 500 && width * beatsInBar > 30) {
-      write(pen, String(index / beatsInBar + 1), ink.dim, x + 5, view.size.height - 9);
-    }
+function drawBeats(pen: Pen, view: StemView, lines: BeatLine[], downbeat: number): void {
+  const { range, size, timing } = view;
+  const beatWidth = (timing.beat / (range[1] - range[0])) * size.width;
+  const showsBeats = beatWidth >= CLOSEST_LINES;
+  for (let at = downbeat - timing.beat; showsBeats && at > range[0]; at -= timing.beat) {
+    fill(pen, ink.line, xOf(view, at), 0, 1, size.height);
+  }
+  let lastBar = -Infinity;
+  for (const { seconds, bar, beat } of lines) {
+    const x = xOf(view, downbeat + seconds);
+    if (beat > 0 ? !showsBeats : x - lastBar < CLOSEST_LINES) continue;
+    fill(pen, beat > 0 ? ink.line : ink.strongLine, x, 0, 1, size.height);
+    if (beat > 0) continue;
+    if (size.width > LARGE && x - lastBar > 30)
+      write(pen, String(bar + 1), ink.dim, x + 5, size.height - 9);
+    lastBar = x;
   }
 }
 
@@ -79,21 +87,23 @@ function drawHandle(pen: Pen, x: number, height: number, direction: number): voi
 }
 
 function dragText({ timing }: StemView, drag: StemDrag, entry: number): string {
-  if (drag.end !== 0)
-    return count((timing.length + drag.end) / timing.beat / timing.beatsInBar, "bar");
+  if (drag.end !== 0) return lengthText(timing, timing.length + drag.end);
   const seconds = entry + drag.entry;
   return `${count(Number((seconds / timing.beat).toFixed(2)), "beat")} · ${(seconds * 1000).toFixed(1)} ms`;
 }
 
-function drawMarkers(pen: Pen, view: StemView, downbeat: number): void {
+function drawMarkers(pen: Pen, view: StemView, lines: BeatLine[], downbeat: number): void {
   const { section, timing, size } = view;
-  for (const { name, exit, frame, beat } of section.markers ?? []) {
-    const seconds =
-      typeof frame === "number" ? frame / timing.sampleRate : (beat ?? 0) * timing.beat;
+  for (const { name, exit, frame, beat = 0 } of section.markers ?? []) {
+    const [before, after] = [lines[Math.floor(beat)], lines[Math.floor(beat) + 1]];
+    const onGrid =
+      before && after && before.seconds + (beat % 1) * (after.seconds - before.seconds);
+    const seconds = typeof frame === "number" ? frame / timing.sampleRate : onGrid;
+    if (seconds === undefined) continue;
     const x = xOf(view, downbeat + seconds);
     const color = exit ? ink.accent : ink.dim;
-    fill(pen, color, x, 0, 1, size.height);
-    if (size.width > 500) write(pen, name ?? "", color, x + 5, 9);
+    fill(pen, color, x, 0, 1, size.width > LARGE ? size.height : 8);
+    if (size.width > LARGE) write(pen, name ?? "", color, x + 5, 9);
   }
 }
 
@@ -107,14 +117,15 @@ export function drawStem(pen: Pen, view: StemView): void {
     xOf(view, downbeat + timing.length + (drag?.end ?? 0)),
   ];
   fill(pen, blend(view.color, ink.ground, 0.06), 0, 0, size.width, size.height);
-  drawBeats(pen, view, downbeat);
+  const lines = timing.lines(view.range[1] - downbeat);
+  drawBeats(pen, view, lines, downbeat);
   const entry = stemTiming(section, stem)?.entry ?? 0;
   const [body, tail] = [bodyOf(section.stems?.[stem]), tailOf(section.stems?.[stem])];
   if (body) drawFile(pen, view, body.path, -entry);
   if (tail) drawFile(pen, view, tail.path, timing.length);
   fill(pen, `${ink.sunken}90`, 0, 0, Math.max(0, left), size.height);
   fill(pen, `${ink.sunken}90`, right, 0, Math.max(0, size.width - right), size.height);
-  drawMarkers(pen, view, downbeat);
+  drawMarkers(pen, view, lines, downbeat);
   drawHandle(pen, left, size.height, 1);
   drawHandle(pen, right, size.height, -1);
   if (drag?.held === stem)

@@ -4,6 +4,7 @@ import type { Edit, Fields } from "../protocol";
 import { together } from "../server/edits";
 import type { Edge } from "../timeline/edges";
 import type { Drag, Point } from "../ui/drag";
+import { barsIn } from "./beats";
 import { draggedStem, secondsAt, xOf, type StemDrag, type StemView } from "./drawStem";
 import { withEntry } from "./stem";
 import { stemTiming } from "./timing";
@@ -44,7 +45,7 @@ function entryEdit({ section, timing }: StemView, drag: StemDrag): Edit | null {
 
 function endEdit({ section, timing }: StemView, drag: StemDrag): Edit {
   const length = timing.length + drag.end;
-  const bars = wholeOrNull(length / timing.beat / timing.beatsInBar);
+  const bars = wholeOrNull(barsIn(timing.lines(length), length));
   const lengthFrames = bars === null ? Math.round(length * timing.sampleRate) : null;
   return {
     action: "update",
@@ -60,21 +61,20 @@ export function dragHandle(view: StemView, first: Point): Drag | null {
   if (!handle) return null;
   const { section, stem, timing } = view;
   const entry = stemTiming(section, stem)?.entry ?? 0;
-  const bar = timing.beat * timing.beatsInBar;
   return {
     move(point) {
       const by = secondsAt(view, point.x) - secondsAt(view, first.x);
-      const place = (seconds: number, step: number, least: number): number =>
-        Math.max(least, point.shift ? seconds : roundTo(seconds, step));
       const drag = { section: section.id, held: stem, only: false, entry: 0, end: 0 };
       if (handle === "start") {
-        draggedStem.show({
-          ...drag,
-          only: point.alt,
-          entry: place(entry + by, timing.beat, 0) - entry,
-        });
+        const moved = Math.max(0, point.shift ? entry + by : roundTo(entry + by, timing.beat));
+        draggedStem.show({ ...drag, only: point.alt, entry: moved - entry });
       } else {
-        const length = place(timing.length + by, bar, point.shift ? timing.beat : bar);
+        const free = Math.max(timing.beat, timing.length + by);
+        const lines = timing.lines(free);
+        const bar = Math.max(1, Math.round(barsIn(lines, free)));
+        const length = point.shift
+          ? free
+          : (lines.find((line) => line.bar === bar)?.seconds ?? free);
         draggedStem.show({ ...drag, end: length - timing.length });
       }
     },

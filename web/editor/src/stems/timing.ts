@@ -2,11 +2,13 @@
 import { computed, effect, signal } from "@preact/signals";
 import { adaptive } from "../model/adaptive";
 import type { Section } from "../model/types";
+import { count } from "../model/words";
 import type { Layout } from "../protocol";
 import { call } from "../server/api";
 import { peaksOf } from "../server/peaks";
 import { enqueue } from "../server/queue";
 import { kind, openings } from "../server/state";
+import { barsIn, beatLines, type BeatLine } from "./beats";
 import { bodyOf } from "./stem";
 
 const layout = signal<Layout | null>(null);
@@ -26,8 +28,9 @@ effect(() => {
 
 export interface SectionTiming {
   sampleRate: number;
+  /** The first beat's length, which is also that of a pickup's beats. */
   beat: number;
-  beatsInBar: number;
+  lines: (until: number) => BeatLine[];
   pickup: number;
   length: number;
 }
@@ -39,10 +42,14 @@ export function timingOf(section: Section): SectionTiming | null {
   return {
     sampleRate,
     beat: 240 / (placed.tempo * placed.timeSignature[1]),
-    beatsInBar: placed.timeSignature[0],
+    lines: (until) => beatLines(section, placed.tempo, placed.timeSignature, until),
     pickup: placed.pickupFrames / sampleRate,
     length: placed.lengthFrames / sampleRate,
   };
+}
+
+export function lengthText(timing: SectionTiming, length = timing.length): string {
+  return count(Number(barsIn(timing.lines(length), length).toFixed(2)), "bar");
 }
 
 export interface StemTiming {

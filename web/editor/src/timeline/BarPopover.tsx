@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { barNumbered } from "../model/meter";
-import { ppq, song } from "../model/song";
+import { barNumbered, meterMap } from "../model/meter";
+import { ppq } from "../model/song";
 import { tempoAt, tempoMap } from "../model/tempo";
 import { short } from "../model/words";
 import type { Fields } from "../protocol";
@@ -21,7 +21,7 @@ export function BarPopover({ number }: { number: number }): JSX.Element {
   const beat = bar.tick / ppq.value;
   const tempoIndex = tempoMap.value.findIndex((point) => (point.beat ?? 0) === beat);
   const tempo = tempoMap.value[tempoIndex];
-  const meters = song.value.meterMap ?? [];
+  const meters = meterMap.value;
   const meterIndex = meters.findIndex((point) => (point.bar ?? 1) === number);
   return (
     <Popover title={`From bar ${number}`}>

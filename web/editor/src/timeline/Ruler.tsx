@@ -1,6 +1,6 @@
 // Bar numbers, with the loop region above them.
 import type { JSX } from "preact";
-import { barAt, barNumbered, snapped, type Snap } from "../model/meter";
+import { barAt, barNumbered, meterMap, snapped, type Snap } from "../model/meter";
 import { loop, ppq } from "../model/song";
 import { tempoMap } from "../model/tempo";
 import { short } from "../model/words";
@@ -19,6 +19,31 @@ const EDGE = 5;
 
 const dragged = new Preview<typeof loop.value>();
 
+/** Labels for the changes of tempo and signature in sight, as many as have room. */
+function changesIn(
+  pen: Pen,
+  view: Viewport,
+  width: number,
+): { x: number; right: number; text: string }[] {
+  const changes = new Map<number, string>();
+  for (const { bar, timeSignature } of meterMap.value) {
+    changes.set(barNumbered(bar ?? 1).tick, (timeSignature ?? [4, 4]).join("/"));
+  }
+  for (const { beat, bpm } of tempoMap.value) {
+    const tick = (beat ?? 0) * ppq.value;
+    changes.set(tick, `${changes.get(tick) ?? ""} ♩${short(bpm)}`.trim());
+  }
+  const labels = [];
+  let right = 0;
+  for (const [tick, text] of [...changes].sort(([a], [b]) => a - b)) {
+    const x = view.xOf(tick);
+    if (x < right || x > width) continue;
+    right = x + pen.measureText(text).width + 9;
+    labels.push({ x, right, text });
+  }
+  return labels;
+}
+
 function draw(pen: Pen, view: Viewport, { width, height }: Size): void {
   fill(pen, ink.panel, 0, 0, width, height);
   const region = dragged.value ?? loop.value;
@@ -26,17 +51,19 @@ function draw(pen: Pen, view: Viewport, { width, height }: Size): void {
   const length = Math.min(width, view.xOf(region.end)) - left;
   if (length > 0) fill(pen, region.enabled ? ink.accent : ink.strongLine, left, 3, length, 5);
   const middle = (LOOP_HEIGHT + height) / 2;
+  const changes = changesIn(pen, view, width);
   for (const bar of visibleBars(view, width, 36)) {
     const x = view.xOf(bar.tick);
-    const signature = bar.signature.join("/");
-    const changed = bar.number > 1 && barNumbered(bar.number - 1).signature.join("/") !== signature;
-    const point = tempoMap.value.find(({ beat }) => (beat ?? 0) * ppq.value === bar.tick);
-    const text = [bar.number, changed && signature, point && `♩${short(point.bpm)}`];
     fill(pen, ink.strongLine, x, LOOP_HEIGHT + 2, 1, height);
-    write(pen, text.filter(Boolean).join("  "), ink.dim, x + 5, middle);
+    const covered = changes.some((change) => change.x < x + 24 && x < change.right);
+    if (!covered) write(pen, String(bar.number), ink.dim, x + 5, middle);
     for (let beat = 1; beat < bar.signature[0] && bar.beatTicks * view.pixelsPerTick > 12; beat++) {
       fill(pen, ink.strongLine, view.xOf(bar.tick + beat * bar.beatTicks), height - 4, 1, 4);
     }
+  }
+  for (const { x, right, text } of changes) {
+    fill(pen, ink.raised, x, middle - 7, right - x, 14);
+    write(pen, text, ink.text, x + 4, middle);
   }
 }
 

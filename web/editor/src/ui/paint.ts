@@ -64,6 +64,7 @@ export function marquee(pen: Pen, box: Box): void {
 }
 
 const ELLIPSIS_WIDTH = 10;
+const WIDEST_LETTER = 12;
 
 /** Text with its middle at `y`, shortened to `width`. */
 export function write(
@@ -75,7 +76,7 @@ export function write(
   width = Infinity,
 ): void {
   pen.fillStyle = color;
-  const needed = width === Infinity ? 0 : pen.measureText(text).width;
+  const needed = text.length * WIDEST_LETTER <= width ? 0 : pen.measureText(text).width;
   if (needed <= width) return pen.fillText(text, x, y);
   const kept = Math.floor((text.length * (width - ELLIPSIS_WIDTH)) / needed);
   if (kept >= 2) pen.fillText(`${text.slice(0, kept).trimEnd()}…`, x, y, width);

@@ -52,3 +52,24 @@ export async function volumeCurve(editor) {
     y: y + 14 + ((6 - db) / 86) * (height - 40),
   });
 }
+
+/** Finds a stem's entry and end as a user does: where the pointer turns into arrows. */
+export async function stemHandles(editor) {
+  await editor.find("textbox", "Entry frame").waitFor();
+  await editor.settle();
+  const canvas = editor.find("img", "Stem");
+  const { x, y, height } = await canvas.boundingBox();
+  const runs = await canvas.evaluate((element) => {
+    const { left, width } = element.getBoundingClientRect();
+    const found = [];
+    for (let at = 0; at < width; at++) {
+      element.dispatchEvent(new globalThis.PointerEvent("pointermove", { clientX: left + at }));
+      if (element.style.cursor !== "ew-resize") continue;
+      if (found.at(-1)?.at(-1) === at - 1) found.at(-1).push(at);
+      else found.push([at]);
+    }
+    return found;
+  });
+  const [entry, end] = runs.map((run) => x + run[run.length >> 1]);
+  return (share) => ({ x: entry + share * (end - entry), y: y + height / 2 });
+}
