@@ -1,5 +1,7 @@
 #include "cli/plugin_catalog.h"
 
+#include "cli/interrupt.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -10,6 +12,7 @@ static atc_plugin_provider provider;
 static void create_catalog(void) {
     atc_plugins_options options = atc_plugins_options_defaults();
     options.device_frames = expected_frames > 0 ? expected_frames : options.device_frames;
+    options.hurried = atc_interrupted;
     const char *setting = getenv("ATTACCA_PLUGIN_TIMEOUT");
     const double seconds = setting != NULL ? strtod(setting, NULL) : 0;
     if (seconds > 0) {

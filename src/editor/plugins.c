@@ -236,6 +236,9 @@ atc_status atc_route_plugin(atc_call *call) {
     const char *failure =
         plugin == NULL ? "no plugin is running there" : atc_plugin_failure(plugin);
     if (failure != NULL) {
+        if (plugin != NULL) {
+            atc_plugin_restart(plugin);
+        }
         return ATC_REFUSE(call, "plugin-missing", "", "%s", failure);
     }
     ATC_TRY(show_window(call, plugin));

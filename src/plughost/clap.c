@@ -82,8 +82,9 @@ static const char *open_plugin(atc_unit *unit, const char *bundle, const char *c
         return error;
     }
     atc_clap_init_host(self);
+    unit->cuts = ATC_CUTS_NO_JUMPS;
     self->events =
-        atc_must(atc_arena_allocate_raw(&unit->arena, ATC_UNIT_EVENTS, sizeof *self->events));
+        atc_must(atc_arena_allocate_raw(&unit->arena, ATC_UNIT_EVENTS + 1, sizeof *self->events));
     self->plugin = factory->create_plugin(factory, &self->host, class_id);
     if (self->plugin == NULL || !self->plugin->init(self->plugin)) {
         return "could not be created";

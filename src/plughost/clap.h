@@ -23,6 +23,7 @@ typedef union atc_clap_event {
     clap_event_param_value_t parameter;
     clap_event_midi_t midi;
     clap_event_midi_sysex_t sysex;
+    clap_event_transport_t transport;
 } atc_clap_event;
 
 typedef struct atc_clap {
@@ -37,7 +38,7 @@ typedef struct atc_clap {
     bool takes_notes, takes_midi; // in CLAP's own events, and as MIDI's bytes
     clap_audio_buffer_t inputs[ATC_UNIT_BUSES], outputs[ATC_UNIT_BUSES];
     uint32_t event_count;
-    atc_clap_event *events;
+    atc_clap_event *events; // with room for a jump
 } atc_clap;
 
 static inline const void *atc_clap_extension(const atc_unit *unit, const char *id) {

@@ -130,6 +130,17 @@ static void point_at(const atc_buses *buses, clap_audio_buffer_t *buffers) {
     }
 }
 
+// Among the other events, which are in order of time.
+static void add_jump(atc_clap *self, const atc_unit_block *block) {
+    const uint32_t offset = (uint32_t)block->jump_offset;
+    uint32_t at = self->event_count++;
+    for (; at > 0 && self->events[at - 1].header.time >= offset; at--) {
+        self->events[at] = self->events[at - 1];
+    }
+    self->events[at].transport = transport_of(&block->jump);
+    self->events[at].header.time = offset;
+}
+
 void atc_clap_process(atc_unit *unit, const atc_unit_block *block) {
     atc_clap *self = (atc_clap *)unit;
     if (!self->processing && !(self->processing = self->plugin->start_processing(self->plugin))) {
@@ -143,6 +154,9 @@ void atc_clap_process(atc_unit *unit, const atc_unit_block *block) {
         } else if (event->parameter != CLAP_INVALID_ID) {
             add_parameter(self, event);
         }
+    }
+    if (block->jump_offset > 0) {
+        add_jump(self, block);
     }
     point_at(&unit->inputs, self->inputs);
     point_at(&unit->outputs, self->outputs);

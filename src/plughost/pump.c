@@ -91,7 +91,7 @@ static void play(atc_pump *pump, const atc_wire_block *block) {
     const float *result[2];
     atc_unit_process(pump->unit,
                      &(atc_unit_block){block->frames, pump->steady_frame, block->context,
-                                       pump->events, event_count},
+                                       pump->events, event_count, block->jump_offset, block->jump},
                      audio, result);
     pump->steady_frame += block->frames;
     pump->context =
@@ -127,7 +127,7 @@ static void take_block(atc_pump *pump, uint32_t written) {
 // Edits, its window's too, reach a plugin only with sound, and some ignore a block of no frames.
 static void deliver_edits(atc_pump *pump) {
     atc_unit_block block = {1, pump->steady_frame++, pump->context, pump->events,
-                            atc_unit_take_edits(pump->unit, pump->events)};
+                            .event_count = atc_unit_take_edits(pump->unit, pump->events)};
     block.context.playing = false;
     const float *result[2];
     atc_unit_process(pump->unit, &block, (const float *const[4]){NULL}, result);

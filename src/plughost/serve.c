@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -65,6 +66,7 @@ static const char *load(server *self, const json_object *request, json_object *r
         self->pump = atc_pump_start(unit, self->wire, (int32_t)atc_wire_number(request, "lead"));
         atc_wire_put_number(reply, "latency", unit->format->latency(unit));
         atc_wire_put_number(reply, "tail", unit->format->tail(unit));
+        atc_wire_put_number(reply, "cuts", unit->cuts);
         atc_wire_put_number(reply, "window", unit->format->may_have_view(unit));
     }
     return error;
@@ -210,11 +212,17 @@ static bool answer(server *self) {
     return atc_wire_send(ATC_WIRE_SOCKET, reply, NULL);
 }
 
-// Ends this process when the program has gone, even if the plugin has taken the main thread.
+// Ends what the plugin has started too: those are in the group that this process leads.
+static _Noreturn void end_all(void) {
+    (void)kill(-getpid(), SIGKILL);
+    _exit(EXIT_SUCCESS);
+}
+
+// For when the program has gone and the plugin has taken the main thread.
 static void *end_with_program(void *context) {
     while (poll(&(struct pollfd){.fd = ATC_WIRE_SOCKET}, 1, -1) < 1) {
     }
-    _exit(EXIT_SUCCESS);
+    end_all();
     return context;
 }
 
@@ -227,9 +235,10 @@ void atc_plughost_serve(void) {
     }
     (void)fcntl(ATC_WIRE_SOCKET, F_SETFD, FD_CLOEXEC);
     (void)signal(SIGTTOU, SIG_IGN); // it may print to the terminal from outside its group
+    (void)prctl(PR_SET_NAME, "attacca-plugin"); // or `top` would call it "exe"
     static server self;
     while (!atc_loop_turn(ATC_WIRE_SOCKET) || answer(&self)) {
         idle(&self);
     }
-    _exit(EXIT_SUCCESS);
+    end_all();
 }

@@ -36,6 +36,8 @@ typedef struct atc_unit_block {
     atc_effect_context context;
     const atc_unit_event *events;
     int32_t event_count;
+    int32_t jump_offset; // as in atc_wire_block
+    atc_effect_context jump;
 } atc_unit_block;
 
 typedef struct atc_unit_edit {
@@ -106,6 +108,7 @@ struct atc_unit {
     atc_host host;
     atc_arena arena;
     atc_buses inputs, outputs;
+    atc_wire_cuts cuts;
     pthread_mutex_t edit_lock; // some plugins report edits from threads of their own
     atc_ring edits;            // for the audio thread
     _Atomic uint32_t changes;  // grows when the state may have changed

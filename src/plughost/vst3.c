@@ -98,6 +98,15 @@ static void connect_controller(atc_vst3 *self) {
     }
 }
 
+// One that does not say may need it.
+static bool needs_context(const atc_vst3 *self) {
+    struct v3_process_context_requirements **needs =
+        atc_vst3_query(self->processor, v3_process_context_requirements_iid);
+    const bool needed = needs == NULL || (*needs)->get_process_context_requirements(needs) != 0;
+    atc_vst3_release(needs);
+    return needed;
+}
+
 static const char *open_plugin(atc_unit *unit, const char *bundle, const char *class_id) {
     atc_vst3 *self = (atc_vst3 *)unit;
     const char *error = atc_vst3_load(bundle, &self->module);
@@ -119,6 +128,7 @@ static const char *open_plugin(atc_unit *unit, const char *bundle, const char *c
         (*self->processor)->can_process_sample_size(self->processor, V3_SAMPLE_32) != V3_OK) {
         return "cannot process 32-bit sound";
     }
+    unit->cuts = needs_context(self) ? ATC_CUTS_ALL : ATC_CUTS_NONE;
     connect_controller(self);
     return NULL;
 }

@@ -92,6 +92,16 @@ const atc_plugin_info *atc_plugins_find(atc_plugins *plugins, const char *format
     return NULL;
 }
 
+const char *atc_plugins_absence(atc_plugins *plugins) {
+    atc_plugin_list list = {0};
+    if (plugins != NULL) {
+        (void)atc_plugins_list(plugins, ATC_SCAN_ONCE, &list);
+    }
+    return list.problem_count == 0
+               ? "is not installed"
+               : "is not installed, or is in a bundle that `attacca plugins` warns of";
+}
+
 atc_status atc_plugins_find_named(atc_plugins *plugins, const char *name,
                                   const atc_plugin_info **info) {
     *info = NULL;

@@ -32,6 +32,8 @@ typedef struct atc_plugins_options {
     int32_t device_frames; // live: the most that the sound device asks for at once
     // How long a plugin may take over a scan, over loading or another request, and over a block.
     double scan_seconds, request_seconds, live_seconds, offline_seconds;
+    // May be null. Once it is true, as after Ctrl-C, no limit is longer than a second.
+    bool (*hurried)(void);
 } atc_plugins_options;
 
 atc_plugins_options atc_plugins_options_defaults(void);
@@ -52,6 +54,9 @@ atc_status atc_plugins_list(atc_plugins *plugins, atc_plugin_scan scan, atc_plug
 // As a song names it. Null if it is not installed, or if `plugins` is null.
 const atc_plugin_info *atc_plugins_find(atc_plugins *plugins, const char *format,
                                         const char *class_id);
+
+// Why a plugin was not found, worded to follow its name.
+const char *atc_plugins_absence(atc_plugins *plugins);
 
 // As a user names it: a name in any case or a class id, perhaps after "vst3:" or "clap:". Reports
 // one that is unknown or that fits several.

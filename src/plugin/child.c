@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define HURRIED_SECONDS 1
+
 // Plugins print freely, and the program's standard output may be carrying audio.
 static void arrange_descriptors(posix_spawn_file_actions_t *actions, int socket, int memory) {
     (void)posix_spawn_file_actions_adddup2(actions, socket, ATC_WIRE_SOCKET);
@@ -43,7 +45,7 @@ static int spawn(pid_t *pid, const char *program, int socket, int memory) {
     return error;
 }
 
-bool atc_child_start(atc_child *child, const char *program, int memory) {
+bool atc_child_start(atc_child *child, const atc_plugins_options *options, int memory) {
     *child = (atc_child){.socket = -1};
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -52,7 +54,7 @@ bool atc_child_start(atc_child *child, const char *program, int memory) {
     // A copy out of the way, since the original may have the number that the socket takes.
     const int moved = memory >= 0 ? fcntl(memory, F_DUPFD_CLOEXEC, ATC_WIRE_MEMORY + 1) : -1;
     pid_t pid = 0;
-    const int error = spawn(&pid, program, ends[1], moved);
+    const int error = spawn(&pid, options->program, ends[1], moved);
     (void)close(ends[1]);
     if (moved >= 0) {
         (void)close(moved);
@@ -62,27 +64,34 @@ bool atc_child_start(atc_child *child, const char *program, int memory) {
         errno = error;
         return false;
     }
-    *child = (atc_child){pid, ends[0]};
+    *child = (atc_child){pid, ends[0], options};
     return true;
+}
+
+bool atc_child_is_overdue(const atc_plugins_options *options, int64_t since, double seconds) {
+    const double waited = (double)(atc_clock_nanoseconds() - since) / 1e9;
+    return waited > seconds ||
+           (waited > HURRIED_SECONDS && options->hurried != NULL && options->hurried());
 }
 
 typedef struct deadline {
     const atc_child *child;
     const atc_patience *patience;
-    int64_t nanoseconds;
+    int64_t since;
+    double seconds;
     bool passed;
 } deadline;
 
 static bool before_deadline(void *context) {
     deadline *limit = context;
-    limit->passed = atc_clock_nanoseconds() > limit->nanoseconds;
+    limit->passed = atc_child_is_overdue(limit->child->options, limit->since, limit->seconds);
     return !limit->passed && !atc_child_has_ended(limit->child) &&
            (limit->patience == NULL || limit->patience->lasts(limit->patience->context));
 }
 
 atc_child_reply atc_child_call(atc_child *child, struct json_object *request, double seconds,
                                const atc_patience *patience) {
-    deadline limit = {child, patience, atc_clock_nanoseconds() + (int64_t)(seconds * 1e9), false};
+    deadline limit = {child, patience, atc_clock_nanoseconds(), seconds, false};
     const atc_patience waiting = {before_deadline, &limit};
     atc_child_reply reply = {0};
     if (atc_wire_send(child->socket, request, &waiting)) {

@@ -2,6 +2,7 @@
 #ifndef ATC_PLUGIN_CHILD_H
 #define ATC_PLUGIN_CHILD_H
 
+#include "plugin/catalog.h"
 #include "plugin/wire.h"
 
 #include <sys/types.h>
@@ -9,10 +10,14 @@
 typedef struct atc_child {
     pid_t pid; // 0 while there is none
     int socket;
+    const atc_plugins_options *options;
 } atc_child;
 
+// Whether a wait that began at the clock's `since` has passed its limit.
+bool atc_child_is_overdue(const atc_plugins_options *options, int64_t since, double seconds);
+
 // `memory` is the descriptor of an atc_wire, or -1. On failure errno says why.
-bool atc_child_start(atc_child *child, const char *program, int memory);
+bool atc_child_start(atc_child *child, const atc_plugins_options *options, int memory);
 
 typedef struct atc_child_reply {
     struct json_object *message; // for json_object_put; null if none came

@@ -108,10 +108,29 @@ void atc_feed_sysex(atc_feed *feed, const uint8_t *bytes, size_t size, int32_t o
     }
 }
 
-static bool continues(const atc_feed *feed, const atc_effect_context *next) {
-    return atc_effect_context_continues(&feed->block.context, feed->block.frames, next,
-                                        feed->sample_rate) &&
-           (next->side_chain[0] != NULL) == feed->block.side_chain;
+static bool is_only_a_jump(const atc_effect_context *last, const atc_effect_context *next) {
+    return last->playing && next->tempo == last->tempo && next->numerator == last->numerator &&
+           next->denominator == last->denominator;
+}
+
+// Ends the block that is being gathered, unless it can go on under the next context.
+static void meet_context(atc_feed *feed, const atc_effect_context *next) {
+    atc_wire_block *block = &feed->block;
+    const atc_effect_context *last = block->jump_offset > 0 ? &block->jump : &block->context;
+    const bool same_buses = (next->side_chain[0] != NULL) == block->side_chain;
+    if (same_buses && (feed->cuts == ATC_CUTS_NONE ||
+                       atc_effect_context_continues(last, block->frames - block->jump_offset, next,
+                                                    feed->sample_rate))) {
+        return;
+    }
+    if (same_buses && feed->cuts == ATC_CUTS_NO_JUMPS && block->jump_offset == 0 &&
+        is_only_a_jump(last, next)) {
+        block->jump_offset = block->frames;
+        block->jump = *next;
+        block->jump.side_chain[0] = block->jump.side_chain[1] = NULL;
+    } else {
+        submit(feed);
+    }
 }
 
 // Whether any sample's magnitude reaches `bits`: the sum then carries into the sign.
@@ -193,8 +212,8 @@ static void take(atc_feed *feed, float *const audio[2], int32_t frames) {
 
 void atc_feed_process(atc_feed *feed, const atc_effect_context *context, bool has_input,
                       float *const audio[2], int32_t frames) {
-    if (frames > 0 && !continues(feed, context)) {
-        submit(feed);
+    if (frames > 0 && feed->block.frames > 0) {
+        meet_context(feed, context);
     }
     for (int32_t done = 0, run = 0; done < frames; done += run) {
         run = atc_min32(frames - done, feed->block_frames - feed->block.frames);

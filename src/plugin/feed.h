@@ -21,6 +21,7 @@ typedef struct atc_feed {
     int32_t sample_rate, block_frames, lead;
     int32_t latency; // the plugin's own
     int64_t tail;    // frames of silence after which it is taken to have ended
+    atc_wire_cuts cuts;
     bool offline;
 
     // Shared with the other threads.

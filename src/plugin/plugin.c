@@ -82,6 +82,7 @@ static atc_status load(atc_plugin *plugin, const atc_plugin_request *request) {
     const double latency = atc_wire_number(reply, "latency");
     feed->tail = (int64_t)atc_clamp(atc_wire_number(reply, "tail"), SHORTEST_TAIL_SECONDS * rate,
                                     LONGEST_TAIL_SECONDS * rate);
+    feed->cuts = (atc_wire_cuts)atc_clamp(atc_wire_number(reply, "cuts"), 0, ATC_CUTS_NONE);
     plugin->has_window = atc_wire_number(reply, "window") != 0;
     json_object_put(reply);
     if (latency < 0 || latency > LONGEST_LATENCY_SECONDS * rate) {
@@ -108,7 +109,7 @@ static atc_status create(atc_plugins *plugins, const atc_plugin_request *request
     }
     const atc_plugin_info *info = atc_plugins_find(plugins, request->format, request->class_id);
     if (info == NULL) {
-        return refuse(request, ATC_NOT_FOUND, request->class_id, "is not installed");
+        return refuse(request, ATC_NOT_FOUND, request->class_id, atc_plugins_absence(plugins));
     }
     atc_plugin *plugin = atc_allocate(setup->host, 1, sizeof *plugin);
     if (plugin == NULL) {
@@ -192,6 +193,7 @@ atc_status atc_plugin_create_instrument(atc_plugins *plugins, const atc_plugin_r
     atc_plugin *created = NULL;
     atc_status status = create(plugins, request, &created);
     if (status == ATC_OK) {
+        created->feed.cuts = ATC_CUTS_ALL; // it may make notes of its own from the position
         atc_instrument_def def = atc_instrument_def_defaults();
         def.host = request->setup.host;
         def.sample_rate = request->setup.sample_rate;

@@ -3,6 +3,7 @@
 #include "plugin/internal.h"
 
 #include "audiowrite/atomic_file.h"
+#include "base/util.h"
 
 #include <errno.h>
 #include <json-c/json.h>
@@ -71,7 +72,7 @@ static void write_cache(const atc_plugins *plugins, json_object *cache) {
 static json_object *scan_bundle(const atc_plugins_options *options, const atc_bundle *bundle) {
     char reason[ATC_PLUGIN_REASON];
     atc_child child;
-    if (!atc_child_start(&child, options->program, -1)) {
+    if (!atc_child_start(&child, options, -1)) {
         (void)snprintf(reason, sizeof reason, "could not be given a process: %s", strerror(errno));
         return atc_wire_message("error", reason);
     }
@@ -83,6 +84,9 @@ static json_object *scan_bundle(const atc_plugins_options *options, const atc_bu
     json_object *entry = reply.message;
     if (!json_object_is_type(entry, json_type_object)) {
         json_object_put(entry);
+        if (options->hurried != NULL && options->hurried()) {
+            return atc_wire_message("error", "was interrupted");
+        }
         (void)snprintf(reason, sizeof reason, "did not answer within %g seconds",
                        options->scan_seconds);
         entry = atc_wire_message("error", reply.timed_out ? reason : "crashed while it loaded");
@@ -91,6 +95,22 @@ static json_object *scan_bundle(const atc_plugins_options *options, const atc_bu
     }
     atc_wire_put_text(entry, "stamp", bundle->stamp);
     return entry;
+}
+
+// A damaged entry would otherwise hide its plugins until the bundle changed.
+static bool is_current(const json_object *entry, const atc_bundle *bundle) {
+    bool whole = atc_wire_text(entry, "error")[0] != '\0' ||
+                 json_object_is_type(json_object_object_get(entry, "plugins"), json_type_array);
+    for (int32_t i = 0; i < atc_wire_count(entry, "plugins"); i++) {
+        static const char *const fields[] = {"classId", "name", "vendor", "version", "kind"};
+        for (size_t j = 0; j < ATC_COUNT(fields); j++) {
+            whole &= json_object_is_type(
+                json_object_object_get(atc_wire_item(entry, "plugins", i), fields[j]),
+                json_type_string);
+        }
+    }
+    return whole && bundle->stamp[0] != '\0' &&
+           strcmp(atc_wire_text(entry, "stamp"), bundle->stamp) == 0;
 }
 
 typedef struct listing {
@@ -171,8 +191,7 @@ atc_status atc_plugins_scan(atc_plugins *plugins, bool use_cache, atc_plugin_lis
                       : ATC_OUT_OF_MEMORY;
     int32_t scanned = 0;
     for (const atc_bundle *bundle = bundles; bundle != NULL; bundle = bundle->next) {
-        const char *stamp = atc_wire_text(json_object_object_get(cache, bundle->path), "stamp");
-        if (!use_cache || stamp[0] == '\0' || strcmp(stamp, bundle->stamp) != 0) {
+        if (!use_cache || !is_current(json_object_object_get(cache, bundle->path), bundle)) {
             (void)json_object_object_add(cache, bundle->path,
                                          scan_bundle(&plugins->options, bundle));
             scanned++;

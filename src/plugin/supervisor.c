@@ -36,11 +36,10 @@ static bool is_healthy(void *context) {
     const atc_plugins_options *options = &plugin->plugins->options;
     const double limit = plugin->feed.offline ? options->offline_seconds : options->live_seconds;
     const uint32_t taken = atomic_load(&plugin->feed.wire->blocks_taken);
-    const int64_t now = atc_clock_nanoseconds();
     if (atomic_exchange(&plugin->blocks_seen, taken) != taken ||
         taken == atomic_load(&plugin->feed.wire->blocks_written)) {
-        atomic_store(&plugin->progress_time, now);
-    } else if (now - atomic_load(&plugin->progress_time) > (int64_t)(limit * SECOND)) {
+        atomic_store(&plugin->progress_time, atc_clock_nanoseconds());
+    } else if (atc_child_is_overdue(options, atomic_load(&plugin->progress_time), limit)) {
         atc_feed_fail(&plugin->feed, ATC_FAULT_HUNG);
     }
     return atomic_load(&plugin->feed.fault) == ATC_FAULT_NONE && is_wanted(plugin);
@@ -62,7 +61,7 @@ static json_object *load_request(const atc_plugin *plugin) {
 
 json_object *atc_plugin_launch(atc_plugin *plugin, char reason[static ATC_PLUGIN_REASON]) {
     const atc_plugins_options *options = &plugin->plugins->options;
-    if (!atc_child_start(&plugin->child, options->program, plugin->memory)) {
+    if (!atc_child_start(&plugin->child, options, plugin->memory)) {
         (void)snprintf(reason, ATC_PLUGIN_REASON, "could not be given a process: %s",
                        strerror(errno));
         return NULL;

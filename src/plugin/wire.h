@@ -42,7 +42,16 @@ typedef struct atc_wire_block {
     int32_t frames;
     bool reset, side_chain;
     atc_effect_context context; // its pointers are null
+    int32_t jump_offset;        // where `jump` takes over from it, or 0
+    atc_effect_context jump;
 } atc_wire_block;
+
+// Which changes of context cut an insert's block short. Some convolvers pass a short block dry.
+typedef enum atc_wire_cuts {
+    ATC_CUTS_ALL,
+    ATC_CUTS_NO_JUMPS, // it can be told of a jump or a stop inside a block
+    ATC_CUTS_NONE,     // it has said that it needs no context
+} atc_wire_cuts;
 
 // A plugin can overwrite any of this, so the program takes no index or size from it.
 typedef struct atc_wire {

@@ -60,10 +60,16 @@ TEST(a_plugin_is_chosen_set_undone_and_saved) {
 
     const int stream = editor_listen(&server);
     (void)next_event(stream, "state");
-    (void)editor_call(&server, "command", "{'command': 'note', 'track': 'lead', 'pitch': %d}",
-                      PROBE_CRASH);
-    assert_json(next_event(stream, "notice"), "/id", "'plugin-failed'");
-    assert_json(next_event(stream, "notice"), "/id", "'plugin-restarted'");
+    for (int32_t restarts = 0; restarts <= 5; restarts++) {
+        (void)editor_call(&server, "command", "{'command': 'note', 'track': 'lead', 'pitch': %d}",
+                          PROBE_CRASH);
+        assert_json(next_event(stream, "notice"), "/id",
+                    restarts < 5 ? "'plugin-failed'" : "'plugin-stopped'");
+        if (restarts == 5) { // asking for its controls gives it another chance
+            (void)editor_refusal(&server, 400, "plugin-missing", "plugin", "{" AT "}");
+        }
+        assert_json(next_event(stream, "notice"), "/id", "'plugin-restarted'");
+    }
     assert_json(editor_state(&server), "/document/dirty", "false");
     assert_int_equal(close(stream), 0);
     (void)editor_stop(&server);

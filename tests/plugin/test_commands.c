@@ -7,7 +7,9 @@
 #include <fcntl.h>
 #include <json-c/json.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
 static const char *copy_plugin(const char *from, const char *to) {
     size_t size = 0;
@@ -76,11 +78,28 @@ TEST(bad_bundles_are_named_and_the_rest_are_cached_by_time) {
     atc_plugins_destroy(plugins);
 }
 
+TEST(a_damaged_entry_of_the_cache_is_scanned_again) {
+    (void)copy_plugin(TEST_PLUGINS "/clap_probe.clap", "damaged/probe.clap");
+    atc_plugins *plugins = catalog_of(temp_path("damaged"), 200);
+    assert_int_equal(scan(plugins, ATC_SCAN_ONCE).count, 1);
+    const char *const fields[] = {"\"plugins\"", "\"classId\"", "\"version\"", "\"kind\""};
+    for (size_t i = 0; i < ATC_COUNT(fields); i++) {
+        char *cache = read_bytes(temp_path("cache/attacca/plugins.json"), NULL);
+        strstr(strstr(cache, "damaged/probe.clap"), fields[i])[1] = '?';
+        (void)write_text("cache/attacca/plugins.json", cache);
+        free(cache);
+        assert_int_equal(scan(plugins, ATC_SCAN_CHANGED).scanned, 1);
+        assert_non_null(atc_plugins_find(plugins, "clap", "attacca.clap-probe"));
+    }
+    atc_plugins_destroy(plugins);
+}
+
 TEST(a_bundle_that_hangs_is_given_up_once) {
     (void)copy_plugin(TEST_PLUGINS "/clap_probe.clap", "slow/hang.clap");
     atc_plugins *plugins = catalog_of(temp_path("slow"), 0.3);
     assert_contains(scan(plugins, ATC_SCAN_ONCE).problems[0].reason, "within 0.3 seconds");
     assert_int_equal(scan(plugins, ATC_SCAN_CHANGED).scanned, 0);
+    assert_contains(atc_plugins_absence(plugins), "a bundle that `attacca plugins` warns of");
     atc_plugins_destroy(plugins);
 }
 
@@ -167,6 +186,15 @@ TEST(an_effect_follows_the_sampler_with_its_latency_dropped) {
     assert_true(audio_snr((const void *)through.out, (const void *)plain.out, 60000) > 100);
 }
 
+static void wait_until_said(const program_run *run, const char *text) {
+    bool found = false;
+    for (int32_t turns = 0; !found; keep_waiting(&turns)) {
+        char *said = read_bytes(run->err_path, NULL);
+        found = strstr(said, text) != NULL;
+        free(said);
+    }
+}
+
 TEST(a_crash_fails_a_render_and_is_told_while_playing) {
     const char *tune = write_tune((int32_t[]){PROBE_CRASH, 60, 60});
     const char *out = write_text("kept.wav", "earlier");
@@ -180,14 +208,27 @@ TEST(a_crash_fails_a_render_and_is_told_while_playing) {
     const program_run live = program_start(
         WORDS(ATTACCA_PROGRAM, "play", tune, "--plugin", "DPF Probe", "--seconds", "250"),
         &(program_options){.environment = WORDS("SDL_AUDIODRIVER", "dummy")});
-    bool restarted = false;
-    for (int32_t turns = 0; !restarted; keep_waiting(&turns)) {
-        char *said = read_bytes(live.err_path, NULL);
-        restarted = strstr(said, "is playing again") != NULL;
-        free(said);
-    }
+    wait_until_said(&live, "is playing again");
     assert_int_equal(kill(live.pid, SIGINT), 0);
     assert_contains(assert_exit(program_wait(live), 128 + SIGINT).err, "crashed; restarting it");
+}
+
+TEST(a_hung_plugin_and_its_helper_end_with_the_program) {
+    const char *tune = write_tune((int32_t[]){PROBE_HANG, 60, 60});
+    const int signals[] = {SIGINT, SIGKILL};
+    assert_int_equal(prctl(PR_SET_CHILD_SUBREAPER, 1), 0); // orphans become our children
+    for (size_t i = 0; i < ATC_COUNT(signals); i++) {
+        const program_run run = program_start(
+            WORDS(ATTACCA_PROGRAM, "render", tune, "--plugin", "DPF Probe", "-o", "-"),
+            &(program_options){.environment = WORDS("ATTACCA_PLUGIN_LOG", "1",
+                                                    "ATTACCA_PLUGIN_TIMEOUT", "86400")});
+        wait_until_said(&run, "a plugin hangs");
+        assert_int_equal(kill(run.pid, signals[i]), 0);
+        assert_exit(program_wait(run), 128 + signals[i]);
+        for (int32_t turns = 0; waitpid(-1, NULL, WNOHANG) >= 0;) {
+            keep_waiting(&turns);
+        }
+    }
 }
 
 TEST(mistakes_are_named) {
@@ -214,11 +255,14 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(bad_bundles_are_named_and_the_rest_are_cached_by_time,
                                   restore_environment),
+        cmocka_unit_test_teardown(a_damaged_entry_of_the_cache_is_scanned_again,
+                                  restore_environment),
         cmocka_unit_test_teardown(a_bundle_that_hangs_is_given_up_once, restore_environment),
         cmocka_unit_test_teardown(the_json_names_plugins_as_a_song_does, restore_environment),
         cmocka_unit_test(a_midi_file_goes_through_an_instrument),
         cmocka_unit_test(an_effect_follows_the_sampler_with_its_latency_dropped),
         cmocka_unit_test(a_crash_fails_a_render_and_is_told_while_playing),
+        cmocka_unit_test(a_hung_plugin_and_its_helper_end_with_the_program),
         cmocka_unit_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

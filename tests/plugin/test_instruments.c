@@ -295,6 +295,25 @@ TEST(an_insert_gets_its_input_and_its_side_chain) {
     free(side_chain);
 }
 
+TEST(a_clap_insert_is_told_of_a_jump_on_its_frame) {
+    assert_int_equal(setenv("PROBE_JUMPS", "1", 1), 0);
+    hosted self;
+    host_plugin(&self, (hosting){"CLAP Probe", .as_effect = true});
+    assert_int_equal(unsetenv("PROBE_JUMPS"), 0);
+    const int32_t total = self.effect->latency + 1000;
+    float *left = calloc((size_t)total, 2 * sizeof *left);
+    float *right = left + total;
+    atc_effect_context context = {.tempo = 120, .numerator = 4, .denominator = 4, .playing = true};
+    atc_effect_process(self.effect, &context, left, right, 300);
+    context.position = 16;
+    atc_effect_process(self.effect, &context, left + 300, right + 300, total - 300);
+    for (int32_t i = 0; i < 1000; i++) {
+        assert_near(right[self.effect->latency + i] * PROBE_SCALE, i == 300 ? 16 : 0, 0);
+    }
+    free(left);
+    close_hosted(&self);
+}
+
 int main(void) {
     use_test_plugins();
     const struct CMUnitTest tests[] = {
@@ -305,6 +324,7 @@ int main(void) {
         cmocka_unit_test(a_block_ends_wherever_the_context_changes),
         cmocka_unit_test(a_parameter_is_listed_set_saved_and_undone),
         cmocka_unit_test(an_insert_gets_its_input_and_its_side_chain),
+        cmocka_unit_test(a_clap_insert_is_told_of_a_jump_on_its_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

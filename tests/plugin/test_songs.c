@@ -208,11 +208,14 @@ static int restore_environment(void **state) {
 TEST(a_stem_goes_by_the_version_and_is_reused_without_the_plugin) {
     install_probe("1.0");
     expect_bake(two_stems("reuse", 60, 60), 2, 0);
+    assert_null(strstr(run_attacca("check", two_stems("reuse", 60, 60), "--json").out, "plugin-"));
     install_probe("2.0");
     expect_bake(two_stems("reuse", 60, 60), 1, 1);
 
     assert_int_equal(remove(temp_path("installed/probe.clap")), 0);
     expect_bake(two_stems("reuse", 60, 62), 1, 1);
+    const char *song = two_stems("reuse", 60, 62);
+    assert_contains(assert_exit(run_attacca("check", song, "--json"), 0).out, "plugin-missing");
     char *before = read_bytes(temp_path("reuse/song.mmusic"), NULL);
     const program_run failed = assert_exit(bake(two_stems("reuse", 61, 62)), 1);
     assert_contains(failed.err,

@@ -101,6 +101,58 @@ TEST(the_audio_thread_sets_a_parameter_on_its_frame) {
     free(noise);
 }
 
+// ZamVerb passes a short block dry.
+TEST(a_reverb_rings_on_through_a_seam) {
+    enum {
+        SEAM = 5000
+    };
+    float *noise = make_noise(FRAMES, 6, 0.25);
+    for (size_t format = 0; format < 2; format++) {
+        hosted self;
+        host_zam(&self, formats[format], "ZamVerb", NULL);
+        float *straight = apply_plugin(&self, noise, NULL, FRAMES);
+        close_hosted(&self);
+
+        host_zam(&self, formats[format], "ZamVerb", NULL);
+        const int32_t total = FRAMES + self.effect->latency;
+        float *left = calloc((size_t)total, 2 * sizeof *left);
+        float *right = left + total;
+        for (int32_t i = 0; i < FRAMES; i++) {
+            left[i] = noise[2 * i];
+            right[i] = noise[2 * i + 1];
+        }
+        atc_effect_context start = {
+            .tempo = 120, .numerator = 4, .denominator = 4, .playing = true};
+        atc_effect_process(self.effect, &start, left, right, SEAM);
+        start.tempo += format == 0 ? 30 : 0; // only a VST3 can say that it needs no tempo
+        atc_effect_process(self.effect, &start, left + SEAM, right + SEAM, total - SEAM);
+        for (int32_t i = 0; i < FRAMES; i++) {
+            assert_near(left[self.effect->latency + i], straight[2 * i], 1e-6);
+        }
+        free(left);
+        free(straight);
+        close_hosted(&self);
+    }
+    free(noise);
+}
+
+// As VST3s, these read no bus but the first.
+TEST(a_side_chain_opens_a_clap_gate) {
+    float *noise = make_noise(FRAMES, 7, 0.25);
+    hosted self;
+    host_zam(&self, "clap", "ZamGateX2", NULL);
+    atc_effect_set(self.effect, parameter_named(&self, "Sidechain").id, 1);
+    atc_effect_set(self.effect, parameter_named(&self, "Threshold").id, -30);
+    float *shut = apply_plugin(&self, noise, NULL, FRAMES);
+    float *opened = apply_plugin(&self, noise, noise, FRAMES);
+    assert_true(audio_rms(shut + FRAMES, FRAMES / 2) < 0.001);
+    assert_true(audio_snr(opened + FRAMES, noise + FRAMES, FRAMES / 2) > 60);
+    free(shut);
+    free(opened);
+    free(noise);
+    close_hosted(&self);
+}
+
 int main(void) {
     use_test_plugins();
     const struct CMUnitTest tests[] = {
@@ -108,6 +160,8 @@ int main(void) {
         cmocka_unit_test(a_mono_plugin_hears_the_middle_and_feeds_both_sides),
         cmocka_unit_test(an_impulse_comes_out_after_the_reported_latency),
         cmocka_unit_test(the_audio_thread_sets_a_parameter_on_its_frame),
+        cmocka_unit_test(a_reverb_rings_on_through_a_seam),
+        cmocka_unit_test(a_side_chain_opens_a_clap_gate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
