@@ -1,5 +1,4 @@
-import { useComputed } from "@preact/signals";
-import { Plus, Volume2, VolumeX } from "lucide-preact";
+import { Plus } from "lucide-preact";
 import type { JSX } from "preact";
 import { useCallback } from "preact/hooks";
 import {
@@ -16,7 +15,6 @@ import { trackName, tracks } from "../model/song";
 import type { Layer } from "../model/types";
 import { count } from "../model/words";
 import type { Fields } from "../protocol";
-import { command } from "../server/queue";
 import { kind, now } from "../server/state";
 import { Button } from "../ui/Button";
 import { optionsOf, Select, Swatches, TextField } from "../ui/fields";
@@ -26,6 +24,7 @@ import { openMenu } from "../ui/Menu";
 import { Meter } from "../ui/Meter";
 import { askName, Popover, Row } from "../ui/Popover";
 import { addLayer, curveMenu, openCurve, removeLayer, updateLayer } from "./layerActions";
+import { LayerSwitch } from "./LayerSwitch";
 import { NumberRow, QuantumRow } from "./settings";
 
 const FILTERS = { none: "None", lowpass: "Low-pass", highpass: "High-pass" };
@@ -61,19 +60,6 @@ function LayerPopover({ id }: { id: string }): JSX.Element | null {
         unit="beats"
       />
     </Popover>
-  );
-}
-
-/** Silences a layer for listening only: the document does not change. */
-export function LayerSwitch({ id }: { id: string }): JSX.Element {
-  const on = useComputed(() => now.value?.layers.find((each) => each.id === id)?.on ?? true).value;
-  return (
-    <Button
-      icon={on ? Volume2 : VolumeX}
-      label="Mute layer"
-      pressed={!on}
-      onClick={() => command({ command: "layer", layer: id, on: !on })}
-    />
   );
 }
 

@@ -171,7 +171,10 @@ export function ProjectView(): JSX.Element {
           Keep as the definition
         </Button>
       </header>
-      <table>
+      {layers.length === 0 && (
+        <p class="empty">This is a score: it plays, but has no layers to arrange.</p>
+      )}
+      <table hidden={layers.length === 0}>
         <thead>
           <tr>
             <th>Layer</th>

@@ -1,7 +1,7 @@
 // A manifest's sections across, and its layers down.
 import { Ellipsis, Play, Plus, Zap } from "lucide-preact";
 import { Fragment, type JSX } from "preact";
-import { LayerSwitch } from "../adaptive/Layers";
+import { LayerSwitch } from "../adaptive/LayerSwitch";
 import { addSection, audition, renameSection, sectionMenu } from "../adaptive/sectionActions";
 import { find, layerColor, layers, nameOf, sectionColor, sections } from "../model/adaptive";
 import { fileName } from "../model/paths";

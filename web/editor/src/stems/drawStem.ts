@@ -66,7 +66,7 @@ function drawBeats(pen: Pen, view: StemView, lines: BeatLine[], downbeat: number
 function drawFile(pen: Pen, view: StemView, path: string, start: number): void {
   const peaks = peaksFor(path, view.range[0] - start, view.range[1] - start);
   const { width, height } = view.size;
-  if (peaks === "missing") write(pen, "Cannot be read", ink.error, 16, height / 2, width - 24);
+  if (peaks === "missing") write(pen, "Cannot be read", ink.error, xOf(view, 0) + 10, height / 2);
   if (typeof peaks === "string") return;
   pen.fillStyle = view.color;
   drawWaveform(
