@@ -239,9 +239,13 @@ TEST(loop_tags_give_an_opening_that_plays_once) {
     assert_int_equal(import_afresh(AT_120)->stems[0].entry_frames, 12345);
 }
 
+typedef struct tempo_change {
+    double quarter, bpm;
+} tempo_change;
+
 // Tempos are {quarter, bpm} and meters {bar, beats, unit}, each up to a zero. Markers are
 // "QUARTER NAME".
-static void add_midi(const char *name, const double (*tempos)[2], const int32_t (*meters)[3],
+static void add_midi(const char *name, const tempo_change *tempos, const int32_t (*meters)[3],
                      const char *const *markers) {
     atc_tempo_point tempo_points[8];
     atc_meter_point meter_points[8];
@@ -250,10 +254,10 @@ static void add_midi(const char *name, const double (*tempos)[2], const int32_t 
     atc_tempo_map *tempo_map = NULL;
     atc_meter_map *meter_map = NULL;
     int32_t count = 0;
-    for (; tempos[count][1] > 0; count++) {
+    for (; tempos[count].bpm > 0; count++) {
         tempo_points[count] = atc_tempo_point_defaults();
-        tempo_points[count].quarter = tempos[count][0];
-        tempo_points[count].bpm = tempos[count][1];
+        tempo_points[count].quarter = tempos[count].quarter;
+        tempo_points[count].bpm = tempos[count].bpm;
     }
     assert_ok(atc_tempo_map_create(tempo_points, count, NULL, &tempo_map));
     for (count = 0; meters[count][0] > 0; count++) {
@@ -281,7 +285,7 @@ static void add_midi(const char *name, const double (*tempos)[2], const int32_t 
 }
 
 static void add_steady_midi(const char *name, double tempo) {
-    add_midi(name, (const double[][2]){{0, tempo}, {0, 0}}, (const int32_t[][3]){{1, 5, 4}, {0}},
+    add_midi(name, (const tempo_change[]){{0, tempo}, {0, 0}}, (const int32_t[][3]){{1, 5, 4}, {0}},
              (const char *const[]){NULL});
 }
 
@@ -323,7 +327,7 @@ TEST(midi_markers_cut_the_maps_into_sections) {
     (void)begin_folder();
     (void)add_stem("Calm.wav", 4 * STEM_BAR, 0.25F);
     (void)add_stem("Boss Fight.wav", 6 * STEM_BAR, 0.25F);
-    static const double tempos[][2] = {{0, 120}, {8, 60}, {12, 240}, {30, 100}, {0, 0}};
+    static const tempo_change tempos[] = {{0, 120}, {8, 60}, {12, 240}, {30, 100}, {0, 0}};
     static const int32_t meters[][3] = {{1, 4, 4}, {4, 6, 8}, {9, 2, 4}, {0}};
     add_midi("Theme.mid", tempos, meters, WORDS("0 Verse"));
     assert_contains(import_fails(UNAIDED, "ambiguous-tempo")->message, "\"boss_fight\"");
@@ -348,8 +352,8 @@ TEST(midi_markers_cut_the_maps_into_sections) {
 TEST(loop_markers_in_a_midi_file_give_an_opening_that_plays_once) {
     (void)begin_folder();
     (void)add_stem("Calm.wav", 5 * STEM_BAR, 0.25F);
-    static const double steady[][2] = {{0, 120}, {0, 0}};
-    static const double changing[][2] = {{0, 100}, {2, 60}, {4, 120}, {0, 0}};
+    static const tempo_change steady[] = {{0, 120}, {0, 0}};
+    static const tempo_change changing[] = {{0, 100}, {2, 60}, {4, 120}, {0, 0}};
     static const int32_t meters[][3] = {{1, 4, 4}, {0}};
     add_midi("Tempo.mid", steady, meters, WORDS("4 loopStart", "8 Hit", "16 Loop End"));
     const atc_import_section *section = import_afresh(UNAIDED);
