@@ -36,10 +36,6 @@ static atc_status write_report(check_job *job, atc_findings *findings) {
 static atc_status check(check_job *job, atc_findings *findings) {
     const char *path = job->request.path;
     const atc_file_kind *kind = atc_file_kind_of(path);
-    if (kind->check == NULL) {
-        return ATC_CLI_FAIL(ATC_UNSUPPORTED, path, "check a manifest or a pack",
-                            "this kind of file cannot be checked");
-    }
     atc_interrupt_catch();
     job->progress = atc_progress_begin();
     job->options.progress = show_progress;

@@ -1,5 +1,6 @@
 #include "cli/kind.h"
 
+#include "attacca/midi.h"
 #include "cli/midi_kind.h"
 #include "cli/music_kind.h"
 #include "cli/project_kind.h"
@@ -21,11 +22,24 @@ static const atc_file_kind music_kind = {
     .check = check_music,
 };
 
+// Its problems are what the reader reports.
+static atc_status check_midi(const atc_piece_request *request, const atc_check_options *options,
+                             atc_findings *findings) {
+    (void)options;
+    atc_midi_file *file = NULL;
+    const atc_status status = atc_midi_file_open(request->path, request->host, &file);
+    atc_midi_file_close(file);
+    return status == ATC_OK || (status != ATC_OUT_OF_MEMORY && findings->errors > 0)
+               ? findings->status
+               : status;
+}
+
 static const atc_file_kind midi_kind = {
     .suffixes = (const char *const[]){".mid", ".midi", ".smf", ".rmi", ".kar", NULL},
     .describe = atc_midi_describe,
     .open_offline = atc_midi_open_offline,
     .open_live = atc_midi_open_live,
+    .check = check_midi,
 };
 
 static const atc_file_kind *const kinds[] = {

@@ -3,8 +3,10 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/interrupt.h"
+#include "cli/midi_kind.h"
 #include "cli/progress.h"
 #include "cli/project_kind.h"
+#include "cli/text.h"
 #include "packer/packer.h"
 #include "plan/music.h"
 
@@ -138,6 +140,11 @@ static int run_pack(const atc_command *command, char **arguments) {
         const atc_status status =
             atc_project_pack_file(request.manifest_path, request.pack_path, request.header_path);
         return status == ATC_OK ? ATC_EXIT_OK : ATC_EXIT_FAILED;
+    }
+    if (atc_is_midi_path(request.manifest_path)) {
+        atc_cli_error(request.manifest_path, "`attacca import` it, then bake the song and pack that",
+                      "a MIDI file cannot be packed");
+        return ATC_EXIT_FAILED;
     }
     request.quality = isnan(quality) ? request.quality : (float)quality;
     return pack(request);

@@ -5,6 +5,7 @@
 
 #define OCTAVES_PER_CENT (1.0F / 1200)
 #define SHORTEST_CENTS (-12000.0F) // a millisecond
+#define NO_WAIT_CENTS (-11958.0F) // also one, as editors round it
 #define LONGEST_SECONDS 101.6F
 #define MOST_ATTENUATION 144.0F
 #define FAINTEST_AMPLITUDE 1e-7F
@@ -26,9 +27,9 @@ static float frames_of(const atc_sampled_voice *voice, const atc_voice_stage *st
     return held(seconds, 0, LONGEST_SECONDS) * stage->sample_rate;
 }
 
-// A logarithmic time cannot say "none", so its least stands for that.
+// A logarithmic time cannot say "none", so a millisecond stands for that.
 static float wait_of(const atc_sampled_voice *voice, const atc_voice_stage *stage, float time) {
-    const bool none = voice->region->style->logarithmic && time <= SHORTEST_CENTS;
+    const bool none = voice->region->style->logarithmic && time <= NO_WAIT_CENTS;
     return none ? 0 : frames_of(voice, stage, time);
 }
 

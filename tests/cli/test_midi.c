@@ -117,6 +117,22 @@ TEST(info_describes_a_file) {
     assert_contains(text, "\"seconds\": 0.5,\n      \"bar\": 2,");
 }
 
+TEST(check_lists_what_the_reader_finds) {
+    assert_string_equal(assert_exit(run_attacca("check", little_file()), 0).out, "No problems.\n");
+    midi_bytes file = midi_header(0, 1, 96);
+    midi_add_track(&file, 0, 0x90, 60, 100, 96, MIDI_END);
+    const char *unended = write_bytes("unended.mid", file.bytes, file.size);
+    const char *report = temp_path("report.html");
+    program_run run = run_attacca("check", unended, "--json", "--report", report);
+    assert_contains(assert_exit(run, 0).out, "midi-unended-notes");
+    assert_int_equal(access(report, F_OK), 0);
+    assert_exit(run_attacca("check", unended, "--strict"), 1);
+    run = run_attacca("check", write_text("text.mid", "not music"), "--json");
+    assert_contains(assert_exit(run, 1).out, "not-midi");
+    run = run_attacca("pack", unended, "-o", temp_path("midi.mpack"));
+    assert_contains(assert_exit(run, 1).err, "attacca import");
+}
+
 TEST(play_prints_events_or_follows_keys) {
     const char *const *play =
         WORDS(ATTACCA_PROGRAM, "play", little_file(), "--dry", "--soundfont", SMALL_BANK);
@@ -198,6 +214,7 @@ int main(void) {
         cmocka_unit_test(it_finds_an_installed_bank_or_says_what_to_do),
         cmocka_unit_test(bad_input_is_refused_and_writes_nothing),
         cmocka_unit_test(info_describes_a_file),
+        cmocka_unit_test(check_lists_what_the_reader_finds),
         cmocka_unit_test(play_prints_events_or_follows_keys),
         cmocka_unit_test_setup_teardown(a_port_gets_the_file_in_time, jack_set_up, jack_tear_down),
         cmocka_unit_test_setup_teardown(an_interrupt_ends_the_notes_on_a_port, jack_set_up, jack_tear_down),

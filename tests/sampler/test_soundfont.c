@@ -116,6 +116,25 @@ TEST(interpolation_is_clean_across_the_loop_at_any_speed) {
     }
 }
 
+// Editors store 0.001 s as -12,000 or -11,959.
+TEST(a_delay_of_a_millisecond_is_none) {
+    static const struct {
+        int32_t cents;
+        size_t frames;
+    } cases[] = {{-32768, 0}, {-12000, 0}, {-11959, 0}, {-10800, 94}, {-4800, 3000}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        take *own = start_zone(GEN_DELAY, cases[i].cents, GEN_MODE, 1, GEN_SAMPLE, PLATEAU);
+        take_on(own, 60, 127);
+        take_until(own, 0.1);
+        size_t first = 0;
+        while (first < own->frames && own->audio[2 * first] == 0) {
+            first++;
+        }
+        assert_int_equal(first, cases[i].frames);
+        take_end(own);
+    }
+}
+
 TEST(low_bytes_make_24_bits) {
     for (int32_t deep = 0; deep < 2; deep++) {
         sf2_builder bank = {.deep = deep == 1};
@@ -365,6 +384,7 @@ int main(void) {
         cmocka_unit_test(coarse_offsets_count_32768_frames),
         cmocka_unit_test(mode_3_leaves_its_loop_at_the_release),
         cmocka_unit_test(interpolation_is_clean_across_the_loop_at_any_speed),
+        cmocka_unit_test(a_delay_of_a_millisecond_is_none),
         cmocka_unit_test(low_bytes_make_24_bits),
         cmocka_unit_test(sf3_loops_loop_and_a_missing_pad_byte_is_no_matter),
         cmocka_unit_test(local_zones_replace_global_ones_and_presets_add),
