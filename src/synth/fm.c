@@ -47,7 +47,7 @@ static void play(void *context, float *out, int64_t frames) {
         const int32_t count = (int32_t)atc_min64(atc_min64(fm->due, end) - fm->clock.now,
                                                  ATC_FM_MAX_STEPS / oversampling);
         fm->kernel->run(fm->groups, fm->group_count, count * oversampling, fm->scratch);
-        atc_fm_output_run(&fm->output, fm->scratch->mix, out, count);
+        atc_fm_output_run(&fm->output, fm->kernel, fm->scratch->mix, out, count);
         out += 2 * count;
         fm->clock.now += count;
     }

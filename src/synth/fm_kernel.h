@@ -1,81 +1,18 @@
 // The FM operators, eight notes at a time. Each operator makes a pass of its own, so that nothing
 // waits for a modulator; only feedback has to, and there the groups take turns.
-#include "dsp/vector.h"
-#include "synth/fm_lanes.h"
-
-ATC_ALWAYS_INLINE atc_v8 mul_add(atc_v8 a, atc_v8 b, atc_v8 c) {
-    return atc_v8_add(atc_v8_mul(a, b), c);
-}
+#include "synth/fm_decimator.h"
+#include "synth/fm_sparse_kernel.h"
+#include "synth/fm_waves.h"
 
 ATC_ALWAYS_INLINE atc_v8 line_at(const atc_fm_line *line, atc_v8 age) {
     return mul_add(age, atc_v8_load(line->slope), atc_v8_load(line->start));
 }
 
-// Into -0.5 to 0.5: a float this large has no room for a fraction.
-ATC_ALWAYS_INLINE atc_v8 wrap(atc_v8 turns) {
-    const atc_v8 large = atc_v8_splat(0x1.8p23F);
-    return atc_v8_sub(turns, atc_v8_sub(atc_v8_add(turns, large), large));
-}
-
-// Of wrapped turns, within 7e-6.
-ATC_ALWAYS_INLINE atc_v8 sine(atc_v8 x) {
-    const atc_v8 square = atc_v8_mul(x, x);
-    const atc_v8 zeros = atc_v8_mul(x, atc_v8_sub(atc_v8_splat(0.25F), square));
-    const atc_v8 low = mul_add(square, atc_v8_splat(-64.7927403F), atc_v8_splat(25.1321691F));
-    const atc_v8 high = mul_add(square, atc_v8_splat(-32.6092321F), atc_v8_splat(66.2388962F));
-    return atc_v8_mul(zeros, mul_add(atc_v8_mul(square, square), high, low));
-}
-
-ATC_ALWAYS_INLINE atc_v8 if_negative(atc_v8 test, atc_v8 a, atc_v8 b) {
-    return atc_v8_if_positive(atc_v8_sub(atc_v8_splat(0), test), a, b);
-}
-
-ATC_ALWAYS_INLINE atc_v8 choose(const atc_fm_operator_lanes *lanes, atc_fm_wave wave, atc_v8 a,
-                                atc_v8 others) {
-    const atc_v8 distance = atc_v8_sub(atc_v8_load(lanes->wave), atc_v8_splat((float)wave));
-    return atc_v8_if_positive(atc_v8_abs(distance), others, a);
-}
-
-#define HAS(shapes, wave) (((shapes) >> (wave)) & 1U)
-
-// Only the waves that some lane uses are worked out.
-ATC_ALWAYS_INLINE atc_v8 shape(const atc_fm_operator_lanes *lanes, uint32_t shapes, atc_v8 x,
-                               const float *noise) {
-    const atc_v8 zero = atc_v8_splat(0);
-    const atc_v8 plain = sine(x);
-    const atc_v8 twice = atc_v8_add(x, x);
-    atc_v8 y = plain;
-    if (HAS(shapes, ATC_FM_HALF) | HAS(shapes, ATC_FM_ABS) | HAS(shapes, ATC_FM_QUARTER)) {
-        y = choose(lanes, ATC_FM_HALF, atc_v8_max(plain, zero), y);
-        y = choose(lanes, ATC_FM_ABS, atc_v8_abs(plain), y);
-        y = choose(lanes, ATC_FM_QUARTER, if_negative(wrap(twice), zero, atc_v8_abs(plain)), y);
-    }
-    if (HAS(shapes, ATC_FM_ALTERNATING) | HAS(shapes, ATC_FM_CAMEL)) {
-        const atc_v8 quick = if_negative(x, zero, sine(wrap(twice)));
-        y = choose(lanes, ATC_FM_ALTERNATING, quick, y);
-        y = choose(lanes, ATC_FM_CAMEL, atc_v8_abs(quick), y);
-    }
-    if (HAS(shapes, ATC_FM_SQUARE) | HAS(shapes, ATC_FM_SAW)) {
-        y = choose(lanes, ATC_FM_SQUARE, if_negative(x, atc_v8_splat(-1), atc_v8_splat(1)), y);
-        y = choose(lanes, ATC_FM_SAW, twice, y);
-    }
-    return HAS(shapes, ATC_FM_NOISE) ? choose(lanes, ATC_FM_NOISE, atc_v8_load(noise), y) : y;
-}
-
-// The shift register is x^17 + x^3 + 1.
 static void make_noise(atc_fm_operator_lanes *lanes, int32_t steps, atc_fm_row *out) {
     for (int32_t lane = 0; lane < ATC_FM_LANES; lane++) {
-        const uint64_t speed = lanes->noise_speed[lane];
-        uint64_t clock = lanes->noise_clock[lane];
-        uint32_t bits = lanes->noise[lane];
-        for (int32_t step = 0; speed != 0 && step < steps; step++) {
-            out[step][lane] = (float)(2 * (int32_t)(bits & 1U) - 1);
-            for (clock += speed; clock > UINT32_MAX; clock -= (uint64_t)1 << 32U) {
-                bits = bits >> 1U | ((bits ^ bits >> 3U) & 1U) << 16U;
-            }
+        if (lanes->noise_speed[lane] != 0) {
+            make_lane_noise(lanes, lane, steps, (float *)out + lane, ATC_FM_LANES);
         }
-        lanes->noise_clock[lane] = clock;
-        lanes->noise[lane] = bits;
     }
 }
 
@@ -98,7 +35,7 @@ ATC_ALWAYS_INLINE void run_pass(atc_fm_group *group, int32_t which, uint32_t sha
         }
         float *out = outputs[which][step];
         const atc_v8 x = wrap(turns);
-        const atc_v8 wave = shapes == 0 ? sine(x) : shape(lanes, shapes, x, out);
+        const atc_v8 wave = shapes == 0 ? sine(x) : shape(atc_v8_load(lanes->wave), shapes, x, out);
         atc_v8_store(out, atc_v8_mul(wave, atc_v8_mul(envelope, line_at(&lanes->level, age))));
         envelope = atc_v8_mul(envelope, atc_v8_load(lanes->ratio));
         age = atc_v8_add(age, atc_v8_splat(1));
@@ -144,7 +81,7 @@ ATC_ALWAYS_INLINE void step_loop(atc_fm_group *group, uint32_t shapes, int32_t s
     const atc_v8 age = loop->age;
     const atc_v8 x = wrap(atc_v8_add(atc_v8_add(phase_at(lanes, age), loop->older), loop->last));
     float *out = group->first[step];
-    const atc_v8 wave = shapes == 0 ? sine(x) : shape(lanes, shapes, x, out);
+    const atc_v8 wave = shapes == 0 ? sine(x) : shape(atc_v8_load(lanes->wave), shapes, x, out);
     atc_v8_store(out, atc_v8_mul(wave, atc_v8_mul(loop->envelope, line_at(&lanes->level, age))));
     loop->older = loop->last;
     loop->last = atc_v8_mul(wave, atc_v8_mul(loop->envelope, line_at(&group->feedback, age)));
@@ -226,9 +163,13 @@ ATC_ALWAYS_INLINE atc_v8 add_lanes(const atc_fm_scratch *scratch, int32_t step) 
 }
 
 static void run(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm_scratch *scratch) {
+    run_feedback(groups, group_count, steps);
+    if (is_sparse(groups, group_count)) {
+        run_sparse(groups, group_count, steps, scratch);
+        return;
+    }
     memset(scratch->left, 0, (size_t)steps * sizeof(atc_fm_row));
     memset(scratch->right, 0, (size_t)steps * sizeof(atc_fm_row));
-    run_feedback(groups, group_count, steps);
     for (int32_t i = 0; i < group_count; i++) {
         if (groups[i].used != 0) {
             run_group(&groups[i], steps, scratch);
@@ -242,4 +183,4 @@ static void run(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm
     }
 }
 
-const atc_fm_kernel ATC_VECTOR_NAME(atc_fm_kernel) = {run};
+const atc_fm_kernel ATC_VECTOR_NAME(atc_fm_kernel) = {run, decimate};

@@ -47,8 +47,17 @@ typedef struct atc_fm_scratch {
     float mix[2 * ATC_FM_MAX_STEPS]; // the result, interleaved
 } atc_fm_scratch;
 
+#define ATC_FM_MAX_SECTIONS 4
+
+// Halves the rate. Each row is the older sample's left and right, then the newer one's.
+typedef struct atc_fm_halver {
+    float memory[ATC_FM_MAX_SECTIONS + 1][4];
+} atc_fm_halver;
+
 typedef struct atc_fm_kernel {
     void (*run)(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm_scratch *scratch);
+    // In place; `frames` is what comes out.
+    void (*decimate)(atc_fm_halver *halvers, atc_fm_quality quality, float *mix, int32_t frames);
 } atc_fm_kernel;
 
 extern const atc_fm_kernel atc_fm_kernel_scalar, atc_fm_kernel_simd128, atc_fm_kernel_avx2;

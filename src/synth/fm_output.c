@@ -10,46 +10,12 @@
 #define DC_HERTZ 3.0
 #define FAINT 1e-9F
 
-// Elliptic half-band filters, each the mean of two chains of all-pass sections. Unlike a filter of
-// linear phase they answer at once, so there is no latency to make up for. The steep one passes
-// 0.454 of the output rate; both keep what would fold into that 103 dB down.
-#define SECTION(newer, older) \
-    { older, older, newer, newer }
-static const float steep[][4] = {
-    SECTION(0.037588613F, 0.140128193F), SECTION(0.282692249F, 0.437978717F),
-    SECTION(0.586234500F, 0.718596808F), SECTION(0.835636675F, 0.944698505F)};
-static const float gentle[][4] = {SECTION(0.045629989F, 0.181047420F),
-                                  SECTION(0.408605451F, 0.755630735F)};
-
 void atc_fm_output_init(atc_fm_output *output, const atc_fm_options *options) {
     *output = (atc_fm_output){
         .quality = options->quality,
         .saturation = options->saturation,
         .gain = options->mix_gain < FAINT ? 0 : (float)options->mix_gain,
         .dc_pole = options->dc_block ? atc_exp(-2 * ATC_PI * DC_HERTZ / options->sample_rate) : 0};
-}
-
-// In place; `frames` is what comes out. The four columns are there for the compiler to vectorize.
-ATC_ALWAYS_INLINE void halve(atc_fm_halver *halver, const float (*sections)[4], int32_t count,
-                             float *samples, int32_t frames) {
-    atc_fm_halver state = *halver;
-    for (int32_t frame = 0; frame < frames; frame++) {
-        float x[4];
-        memcpy(x, samples + 4 * frame, sizeof x);
-        ATC_UNROLL
-        for (int32_t s = 0; s < count; s++) {
-            for (int32_t i = 0; i < 4; i++) {
-                const float y =
-                    (x[i] - state.memory[s + 1][i]) * sections[s][i] + state.memory[s][i];
-                state.memory[s][i] = x[i];
-                x[i] = y;
-            }
-        }
-        memcpy(state.memory[count], x, sizeof x);
-        samples[2 * frame] = 0.5F * (x[0] + x[2]);
-        samples[2 * frame + 1] = 0.5F * (x[1] + x[3]);
-    }
-    *halver = state;
 }
 
 static void block_dc(atc_fm_output *output, float *samples, int32_t frames) {
@@ -84,11 +50,9 @@ static void saturate(atc_fm_saturation saturation, float *samples, int32_t count
     }
 }
 
-void atc_fm_output_run(atc_fm_output *output, float *mix, float *out, int32_t frames) {
-    for (int32_t stage = (int32_t)output->quality; stage > 0; stage--) {
-        halve(&output->halvers[stage], gentle, ATC_COUNT(gentle), mix, frames << stage);
-    }
-    halve(&output->halvers[0], steep, ATC_COUNT(steep), mix, frames);
+void atc_fm_output_run(atc_fm_output *output, const atc_fm_kernel *kernel, float *mix, float *out,
+                       int32_t frames) {
+    kernel->decimate(output->halvers, output->quality, mix, frames);
     for (int32_t i = 0; i < 2 * frames; i++) {
         out[i] = mix[i] * output->gain;
     }

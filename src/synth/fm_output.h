@@ -2,14 +2,7 @@
 #ifndef ATC_SYNTH_FM_OUTPUT_H
 #define ATC_SYNTH_FM_OUTPUT_H
 
-#include "attacca/synth.h"
-
-#define ATC_FM_MAX_SECTIONS 4
-
-// Halves the rate. Each row is the older sample's left and right, then the newer one's.
-typedef struct atc_fm_halver {
-    float memory[ATC_FM_MAX_SECTIONS + 1][4];
-} atc_fm_halver;
+#include "synth/fm_lanes.h"
 
 typedef struct atc_fm_output {
     atc_fm_halver halvers[ATC_FM_HIGH + 1];
@@ -27,7 +20,8 @@ static inline int32_t atc_fm_oversampling(atc_fm_quality quality) {
 void atc_fm_output_init(atc_fm_output *output, const atc_fm_options *options);
 
 // Both are interleaved stereo. `mix` is overwritten.
-void atc_fm_output_run(atc_fm_output *output, float *mix, float *out, int32_t frames);
+void atc_fm_output_run(atc_fm_output *output, const atc_fm_kernel *kernel, float *mix, float *out,
+                       int32_t frames);
 
 // Forgets what is too faint to matter, before it becomes subnormal. True if that was everything.
 bool atc_fm_output_settle(atc_fm_output *output);
