@@ -91,8 +91,8 @@ static atc_status open_project(const atc_host *host, const char *path) {
 }
 
 TEST(an_arrangement_project_and_its_pack) {
-    static const char *const paths[] = {ATC_SOURCE_DIR "/tests/arrangement/every_field.opm.json",
-                                        ATC_SOURCE_DIR "/tests/arrangement/format1.mpack"};
+    static const char *const paths[] = {ATC_SOURCE_DIR "/tests/stored/every-field/project.opm.json",
+                                        ATC_SOURCE_DIR "/tests/stored/every-field/project.mpack"};
     for (size_t i = 0; i < ATC_COUNT(paths); i++) {
         assert_ok(open_project(NULL, paths[i]));
         fail_each(open_project, paths[i], .checks_result = true, .silent = true, .heap = true);
