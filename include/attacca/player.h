@@ -35,7 +35,7 @@ typedef struct atc_player_options {
     atc_streaming streaming;
     atc_cpu cpu;
     double latency_seconds;    // from render to the ear, for atc_player_get_position
-    double read_ahead_seconds; // how much of each playing stem is kept in memory
+    double read_ahead_seconds; // of each playing stem; twice this for Vorbis
     uint64_t entry_budget;     // bytes for the places that the music may jump to
     int32_t max_voices;        // passes, tails and stingers that may overlap: 8 to 64
     int32_t command_capacity;  // commands that may wait for a render

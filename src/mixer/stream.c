@@ -12,7 +12,8 @@ atc_status atc_stream_init(atc_stream *stream, atc_arena *arena, const atc_sound
     atc_cursor_pool *pool = &stream->pool;
     ATC_TRY(atc_cursor_pool_init(pool, arena, &sound->source, 1, 1, sound->store->cpu));
     pool->read_ahead = read_ahead;
-    pool->allowance.free_pages = atc_most_pages(&sound->source, 1, read_ahead) + SPARE_PAGES;
+    pool->allowance.free_pages =
+        atc_most_pages(&sound->source, 1, read_ahead, ATC_REACH_PLAIN) + SPARE_PAGES;
     ATC_TRY(atc_cache_init(&pool->cache, arena, &sound->source, 1,
                            2 * pool->allowance.free_pages + SPARE_PAGES, 1, read_ahead == 0));
     pool->cache.loader.hurry = false; // the stream must meet its head exactly

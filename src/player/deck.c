@@ -51,9 +51,9 @@ static atc_status start_streaming(atc_deck *deck, const atc_player_options *opti
         deck->reads_ahead = true;
         pool->read_ahead = atc_max64(
             (int64_t)(options->read_ahead_seconds * music->plan.sample_rate), 4 * REVIEW_FRAMES);
-        pool->allowance.spare =
-            ATC_STREAMING_VOICES * width *
-            atc_most_pages(music->sources, music->source_count, pool->read_ahead);
+        pool->allowance.spare = ATC_STREAMING_VOICES * width *
+                                atc_most_pages(music->sources, music->source_count,
+                                               pool->read_ahead, ATC_REACH_PLAYING);
         ATC_TRY(atc_entries_init(&deck->entries, &deck->arena, &music->plan, music->sources,
                                  music->source_count, width, options->entry_budget, &entry_slots));
     }

@@ -13,16 +13,22 @@ static int64_t when_idle(const atc_director *director) {
     return director->now + (int64_t)3600 * director->plan->sample_rate;
 }
 
-static int32_t head_pages(const atc_source *source, int64_t frames) {
-    return atc_source_page_of(source, atc_min64(frames, source->frames) - 1) + 1;
+static int64_t kept_until(const atc_source *source, int64_t from, int64_t frames) {
+    return atc_min64(from + atc_source_reach(source, frames, ATC_REACH_READY), source->frames);
 }
 
-int32_t atc_most_pages(const atc_source *const *sources, int32_t source_count, int64_t frames) {
+static int32_t head_pages(const atc_source *source, int64_t frames) {
+    return atc_source_page_of(source, kept_until(source, 0, frames) - 1) + 1;
+}
+
+int32_t atc_most_pages(const atc_source *const *sources, int32_t source_count, int64_t frames,
+                       atc_reach reach) {
     int64_t most = 0;
     for (int32_t i = 0; i < source_count; i++) {
         if (atc_source_streams(sources[i])) {
             const int64_t pages = sources[i]->page_count;
-            most = atc_max64(most, atc_min64(pages, frames * pages / sources[i]->frames + 2));
+            const int64_t kept = atc_source_reach(sources[i], frames, reach);
+            most = atc_max64(most, atc_min64(pages, kept * pages / sources[i]->frames + 2));
         }
     }
     return (int32_t)most;
@@ -60,7 +66,8 @@ static void divide_budget(atc_entries *entries, uint64_t budget_bytes) {
     int64_t inner = 0;
     for (entries->inner_frames = entries->head_frames;; entries->inner_frames /= 2) {
         inner = (int64_t)entries->inner_capacity *
-                atc_most_pages(entries->sources, entries->source_count, entries->inner_frames);
+                atc_most_pages(entries->sources, entries->source_count, entries->inner_frames,
+                               ATC_REACH_READY);
         if (inner <= atc_max64(budget / 2, budget - starts) ||
             entries->inner_frames < 4 * ATC_READY_FRAMES) {
             break;
@@ -81,7 +88,7 @@ atc_status atc_entries_init(atc_entries *entries, atc_arena *arena, const atc_pl
     *entries = (atc_entries){
         .sources = sources,
         .source_count = source_count,
-        .head_frames = atc_max64(plan->sample_rate * 3 / 10, 4 * ATC_READY_FRAMES),
+        .head_frames = atc_head_frames(plan),
         .starts = atc_arena_allocate(arena, count, sizeof(atc_window)),
         .wanted_in = atc_arena_allocate(arena, count, sizeof(uint32_t)),
         .wanted = atc_arena_allocate(arena, count, sizeof(int32_t)),
@@ -163,7 +170,7 @@ static int64_t affordable_head(const atc_entries *entries) {
 static void hold_start(atc_entries *entries, atc_cache *cache, int32_t source, int64_t frames,
                        int64_t due) {
     atc_cache_hold(cache, &entries->start_allowance, &entries->starts[source], source, 0,
-                   atc_min64(frames, entries->sources[source]->frames), due);
+                   kept_until(entries->sources[source], 0, frames), due);
 }
 
 static void review_starts(atc_entries *entries, atc_cache *cache, const atc_director *director) {
@@ -192,15 +199,23 @@ static void review_starts(atc_entries *entries, atc_cache *cache, const atc_dire
     entries->held_count = entries->wanted_count;
 }
 
+// When every start is kept, those that have yet to arrive should still come likeliest first.
+static void hasten_starts(atc_entries *entries, atc_cache *cache, const atc_director *director) {
+    entries->round++;
+    entries->wanted_count = 0;
+    want_reachable(entries, director);
+    for (int32_t i = 0; i < entries->wanted_count; i++) {
+        hold_start(entries, cache, entries->wanted[i], entries->head_frames, when_idle(director));
+    }
+}
+
 static void hold_inner(atc_entries *entries, atc_cache *cache, int32_t source, int64_t frame,
                        int64_t due) {
     if (source >= 0 && entries->inner_count < entries->inner_capacity &&
         atc_source_streams(entries->sources[source]) && frame < entries->sources[source]->frames) {
-        // Vorbis pages are long, so twice as much seldom costs another.
-        const bool packed = entries->sources[source]->kind == ATC_SOURCE_VORBIS;
-        const int64_t end = frame + (packed ? 2 : 1) * entries->inner_frames;
         atc_cache_hold(cache, &entries->inner_allowance, &entries->inner[entries->inner_count++],
-                       source, frame, atc_min64(end, entries->sources[source]->frames), due);
+                       source, frame,
+                       kept_until(entries->sources[source], frame, entries->inner_frames), due);
     }
 }
 
@@ -249,10 +264,12 @@ void atc_entries_review(atc_entries *entries, atc_cache *cache, const atc_direct
     const bool moved_on =
         entries->entries_seen != director->entries || entries->pass_seen != director->pass_began_at;
     if (entries->round == 0 || (moved_on && !entries->all_starts)) {
-        entries->entries_seen = director->entries;
-        entries->pass_seen = director->pass_began_at;
         review_starts(entries, cache, director);
+    } else if (moved_on) {
+        hasten_starts(entries, cache, director);
     }
+    entries->entries_seen = director->entries;
+    entries->pass_seen = director->pass_began_at;
     const int32_t held = entries->inner_count;
     entries->inner_count = 0;
     if (entries->inner_capacity > 0 && atc_has_section(director)) {

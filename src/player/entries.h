@@ -39,6 +39,7 @@ atc_status atc_entries_init(atc_entries *entries, atc_arena *arena, const atc_pl
 void atc_entries_review(atc_entries *entries, atc_cache *cache, const atc_director *director);
 
 // The most pages that `frames` in a row take up in any streaming source, on its average bit rate.
-int32_t atc_most_pages(const atc_source *const *sources, int32_t source_count, int64_t frames);
+int32_t atc_most_pages(const atc_source *const *sources, int32_t source_count, int64_t frames,
+                       atc_reach reach);
 
 #endif

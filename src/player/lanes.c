@@ -129,10 +129,18 @@ static stretch left_to_play(const atc_part *part, const atc_voice *voice, int64_
     };
 }
 
-static void read_part_ahead(atc_part *part, atc_cursor_pool *pool, stretch left, int64_t horizon) {
+static int64_t reach_of(const atc_part *part, const atc_cursor_pool *pool, int64_t frames) {
+    return atc_source_reach(pool->sources[part->cursor.source], frames, ATC_REACH_PLAYING);
+}
+
+static void read_part_ahead(atc_part *part, atc_cursor_pool *pool, stretch left, int64_t now,
+                            int64_t frames) {
     if (left.start >= left.end) {
         atc_cursor_release(&part->cursor, pool);
-    } else if (left.start <= horizon) {
+        return;
+    }
+    const int64_t horizon = now + reach_of(part, pool, frames);
+    if (left.start <= horizon) {
         const int64_t until =
             atc_min64(left.end, atc_max64(horizon, left.start + ATC_READY_FRAMES));
         atc_cursor_expect(&part->cursor, pool, left.start + left.to_source, until + left.to_source,
@@ -141,20 +149,21 @@ static void read_part_ahead(atc_part *part, atc_cursor_pool *pool, stretch left,
 }
 
 static void read_voice_ahead(atc_lanes *lanes, const atc_director *director, int32_t slot,
-                             int64_t horizon) {
+                             int64_t frames) {
     const atc_voice_lanes *open = &lanes->voices[slot];
     for (int32_t i = 0; i < open->count * ATC_PART_COUNT; i++) {
         atc_part *part = &open->lanes[i / ATC_PART_COUNT].parts[i % ATC_PART_COUNT];
         read_part_ahead(part, &lanes->pool,
-                        left_to_play(part, &director->voices.slots[slot], director->now), horizon);
+                        left_to_play(part, &director->voices.slots[slot], director->now),
+                        director->now, frames);
     }
 }
 
 void atc_lanes_read_ahead(atc_lanes *lanes, const atc_director *director) {
     const int32_t sharing = atc_max32(atc_count_bits(lanes->open), ATC_STREAMING_VOICES);
-    const int64_t horizon = director->now + lanes->pool.read_ahead * ATC_STREAMING_VOICES / sharing;
+    const int64_t frames = lanes->pool.read_ahead * ATC_STREAMING_VOICES / sharing;
     for (uint64_t rest = lanes->open; rest != 0;) {
-        read_voice_ahead(lanes, director, atc_take_bit(&rest), horizon);
+        read_voice_ahead(lanes, director, atc_take_bit(&rest), frames);
     }
 }
 
@@ -162,18 +171,24 @@ bool atc_lanes_ready(atc_lanes *lanes, const atc_director *director, int32_t slo
     const atc_voice *voice = &director->voices.slots[slot];
     const atc_voice_lanes *open = &lanes->voices[slot];
     const int64_t horizon = atc_max64(director->now, voice->start) + ATC_READY_FRAMES;
-    // Pages that are due before this were asked for at short notice.
-    const int64_t in_time = open->opened_at + lanes->pool.read_ahead * 3 / 4;
+    // Pages that are due sooner than this were asked for at short notice. It stays within what is
+    // kept of a ready place, which must never count as cold.
+    const int64_t notice =
+        atc_min64(lanes->pool.read_ahead * 3 / 4, atc_head_frames(director->plan) * 15 / 8);
     for (int32_t i = 0; i < open->count * ATC_PART_COUNT; i++) {
         atc_part *part = &open->lanes[i / ATC_PART_COUNT].parts[i % ATC_PART_COUNT];
         const stretch left = left_to_play(part, voice, director->now);
+        if (left.start >= left.end) {
+            continue;
+        }
         const int64_t until = atc_min64(left.end, horizon);
+        const int64_t in_time = open->opened_at + reach_of(part, &lanes->pool, notice);
         if (left.start < until &&
             !atc_cursor_ready(&part->cursor, &lanes->pool, left.start + left.to_source,
                               until + left.to_source)) {
             return false;
         }
-        if (left.start < atc_min64(left.end, in_time) &&
+        if (left.start < in_time &&
             atc_cursor_is_cold(&part->cursor, &lanes->pool, left.start + left.to_source,
                                in_time + left.to_source)) {
             return false;

@@ -13,6 +13,11 @@
 // Voices that get the whole read-ahead at once; more than that share it.
 #define ATC_STREAMING_VOICES 5
 
+// How much is kept of each place that the music may jump to.
+static inline int64_t atc_head_frames(const atc_plan *plan) {
+    return atc_max64(plan->sample_rate * 3 / 10, 4 * ATC_READY_FRAMES);
+}
+
 // Section frames [from, to) come from a source, at `offset` frames further on.
 typedef struct atc_part {
     int64_t from, to, offset;

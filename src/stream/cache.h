@@ -45,6 +45,18 @@ static inline bool atc_source_streams(const atc_source *source) {
     return source->kind != ATC_SOURCE_MEMORY && source->ops->resident_page == NULL;
 }
 
+// Vorbis pages are long, so keeping more of such a source costs little, and outlasts a run of slow
+// reads. These are the multiples of what other formats keep.
+typedef enum atc_reach {
+    ATC_REACH_PLAIN = 1,
+    ATC_REACH_PLAYING = 2,
+    ATC_REACH_READY = 4,
+} atc_reach;
+
+static inline int64_t atc_source_reach(const atc_source *source, int64_t frames, atc_reach reach) {
+    return source->kind == ATC_SOURCE_VORBIS ? reach * frames : frames;
+}
+
 // Moves a window to frames [from, to) of a source, as far as its allowance lets it. Frame `from` is
 // needed at `due` on the music clock, and the rest in real time after it.
 void atc_cache_hold(atc_cache *cache, atc_allowance *allowance, atc_window *window, int32_t source,
