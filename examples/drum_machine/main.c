@@ -8,10 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define USAGE                                                                               \
-    "usage: drum_machine [--tempo 30..300] [--swing 50..75] [--bars 1..1000]\n"             \
-    "                    [--wav FILE | --midi-out PORT] [--DRUM STEPS]...\n\n"              \
-    "DRUM is kick, snare, clap, tom, hat or open. STEPS are up to 16 of . x X, such as\n"   \
+#define USAGE                                                                             \
+    "usage: drum_machine [--tempo 30..300] [--swing 50..75] [--bars 1..1000]\n"           \
+    "                    [--wav FILE | --midi-out PORT] [--DRUM STEPS]...\n\n"            \
+    "DRUM is kick, snare, clap, tom, hat or open. STEPS are up to 16 of . x X, such as\n" \
     "X..x..x. A WAV file, and playing without a terminal, last for --bars (default 4).\n"
 
 typedef struct settings {

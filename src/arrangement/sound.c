@@ -1,6 +1,6 @@
 // An arrangement as a mixer's sound. It lives here so that the mixer needs no synthesizer.
-#include "arrangement/arrangement.h"
 #include "mixer/sound.h"
+#include "arrangement/arrangement.h"
 
 static size_t read_arrangement(void *context, float *out, size_t frames) {
     atc_arrangement_render(context, out, frames);

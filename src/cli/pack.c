@@ -142,7 +142,8 @@ static int run_pack(const atc_command *command, char **arguments) {
         return status == ATC_OK ? ATC_EXIT_OK : ATC_EXIT_FAILED;
     }
     if (atc_is_midi_path(request.manifest_path)) {
-        atc_cli_error(request.manifest_path, "`attacca import` it, then bake the song and pack that",
+        atc_cli_error(request.manifest_path,
+                      "`attacca import` it, then bake the song and pack that",
                       "a MIDI file cannot be packed");
         return ATC_EXIT_FAILED;
     }

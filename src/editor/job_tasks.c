@@ -101,8 +101,11 @@ static atc_status pack(atc_job *job) {
     request.progress_context = job;
     request.progress = packing;
     atc_pack_report report;
-    ATC_TRY(atc_path_kind_of(job->path, NULL) == ATC_PATH_ARRANGEMENT ? pack_project(job, &report.bytes) : atc_pack_music(&request, &report));
-    (void)say(job, 1, "Packed %s: %.0f kB", atc_path_name(job->output), ceil((double)report.bytes / 1e3));
+    ATC_TRY(atc_path_kind_of(job->path, NULL) == ATC_PATH_ARRANGEMENT
+                ? pack_project(job, &report.bytes)
+                : atc_pack_music(&request, &report));
+    (void)say(job, 1, "Packed %s: %.0f kB", atc_path_name(job->output),
+              ceil((double)report.bytes / 1e3));
     return ATC_OK;
 }
 
@@ -129,7 +132,8 @@ static atc_status render(atc_job *job) {
     const atc_piece_request request = {.path = job->path,
                                        .host = &job->host,
                                        .cpu = job->rack.cpu,
-                                       .timeline = true, .seconds = -1,
+                                       .timeline = true,
+                                       .seconds = -1,
                                        .frames = -1,
                                        .block = ATC_CHUNK_FRAMES};
     atc_offline_piece *piece = NULL;

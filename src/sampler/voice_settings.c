@@ -5,7 +5,7 @@
 
 #define OCTAVES_PER_CENT (1.0F / 1200)
 #define SHORTEST_CENTS (-12000.0F) // a millisecond
-#define NO_WAIT_CENTS (-11958.0F) // also one, as editors round it
+#define NO_WAIT_CENTS (-11958.0F)  // also one, as editors round it
 #define LONGEST_SECONDS 101.6F
 #define MOST_ATTENUATION 144.0F
 #define FAINTEST_AMPLITUDE 1e-7F

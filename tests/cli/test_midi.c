@@ -66,14 +66,15 @@ TEST(events_give_bars_beats_markers_and_the_end) {
     const size_t frames = render_little("-o", "-", "--dry").out_size / FRAME_BYTES;
     char expected[1024];
     (void)snprintf(expected, sizeof expected,
-                        "{\"frame\": 0, \"type\": \"bar\", \"bar\": 1}\n"
-                        "{\"frame\": 0, \"type\": \"beat\", \"bar\": 1, \"beat\": 1}\n"
-                        "{\"frame\": 12000, \"type\": \"beat\", \"bar\": 1, \"beat\": 2}\n"
-                        "{\"frame\": 24000, \"type\": \"bar\", \"bar\": 2}\n"
-                        "{\"frame\": 24000, \"type\": \"beat\", \"bar\": 2, \"beat\": 1}\n"
-                        "{\"frame\": 24000, \"type\": \"marker\", \"name\": \"B\\\"\\u001b[2J\"}\n"
-                        "{\"frame\": 36000, \"type\": \"beat\", \"bar\": 2, \"beat\": 2}\n"
-                        "{\"frame\": %zu, \"type\": \"finished\"}\n", frames);
+                   "{\"frame\": 0, \"type\": \"bar\", \"bar\": 1}\n"
+                   "{\"frame\": 0, \"type\": \"beat\", \"bar\": 1, \"beat\": 1}\n"
+                   "{\"frame\": 12000, \"type\": \"beat\", \"bar\": 1, \"beat\": 2}\n"
+                   "{\"frame\": 24000, \"type\": \"bar\", \"bar\": 2}\n"
+                   "{\"frame\": 24000, \"type\": \"beat\", \"bar\": 2, \"beat\": 1}\n"
+                   "{\"frame\": 24000, \"type\": \"marker\", \"name\": \"B\\\"\\u001b[2J\"}\n"
+                   "{\"frame\": 36000, \"type\": \"beat\", \"bar\": 2, \"beat\": 2}\n"
+                   "{\"frame\": %zu, \"type\": \"finished\"}\n",
+                   frames);
     assert_string_equal(render_little("-o", "/dev/null", "--dry", "--events", "-").out, expected);
 }
 
@@ -217,7 +218,8 @@ int main(void) {
         cmocka_unit_test(check_lists_what_the_reader_finds),
         cmocka_unit_test(play_prints_events_or_follows_keys),
         cmocka_unit_test_setup_teardown(a_port_gets_the_file_in_time, jack_set_up, jack_tear_down),
-        cmocka_unit_test_setup_teardown(an_interrupt_ends_the_notes_on_a_port, jack_set_up, jack_tear_down),
+        cmocka_unit_test_setup_teardown(an_interrupt_ends_the_notes_on_a_port, jack_set_up,
+                                        jack_tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

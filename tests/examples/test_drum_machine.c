@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define MACHINE(...)                                                                            \
+#define MACHINE(...)                                                                               \
     WORDS((ATC_BUILD_DIR "/examples/drum_machine"), "--tempo", "240", "--bars", "1", "--kick", "", \
           "--snare", "", "--clap", "", "--hat", "", "--open", "", __VA_ARGS__)
 
@@ -95,7 +95,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hits_swing_and_the_closed_hat_chokes_the_open_one),
         cmocka_unit_test(the_sound_device_gets_the_bits_of_the_file),
-        cmocka_unit_test_setup_teardown(keys_edit_the_pattern_that_a_port_hears, jack_set_up, jack_tear_down),
+        cmocka_unit_test_setup_teardown(keys_edit_the_pattern_that_a_port_hears, jack_set_up,
+                                        jack_tear_down),
         cmocka_unit_test(bad_usage_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
