@@ -1,5 +1,6 @@
 #include "audiofile/opener.h"
 
+#include "audiofile/converted_source.h"
 #include "audiofile/pcm_source.h"
 #include "vorbis/ogg_source.h"
 
@@ -45,28 +46,46 @@ static void warn_of_flaws(atc_reporter *reporter, const char *path,
     }
 }
 
-static atc_status open_source(void *context, atc_music *music, atc_reporter *reporter,
-                              const char *path, int32_t sample_rate, const atc_source **source,
-                              char why[static 256]) {
-    const atc_status own = atc_ogg_source_open(music, reporter, path, sample_rate, source, why);
-    if (own != ATC_UNSUPPORTED) {
-        return own;
+static bool is_within_limits(const atc_source *source) {
+    return source->file_rate >= ATC_MIN_SAMPLE_RATE && source->file_rate <= ATC_MAX_SAMPLE_RATE &&
+           source->frames <= (int64_t)ATC_MAX_SECONDS * source->file_rate;
+}
+
+// Vorbis goes to our own decoder at any rate: libsndfile closes up a damaged stretch, which would
+// put the rest of the stem ahead of the beat. The probe names any limit that a file passes.
+static atc_status open_at_own_rate(atc_music *music, atc_reporter *reporter, const char *path,
+                                   const atc_source **source, char why[static 256]) {
+    const atc_status status = atc_ogg_source_open(music, reporter, path, 0, source, why);
+    if (status == ATC_OK ? is_within_limits(*source) : status != ATC_UNSUPPORTED) {
+        return status;
     }
     atc_audiofile_info info;
     ATC_TRY(atc_audiofile_probe(&music->host, path, &info, why));
     warn_of_flaws(reporter, path, &info);
-    const int32_t rate = sample_rate == 0 ? info.sample_rate : sample_rate;
-    const atc_resampler *resampler = NULL;
-    if (rate != info.sample_rate) {
-        ATC_TRY(find_resampler(context, music, info.sample_rate, rate, &resampler));
-    }
-    return atc_pcm_source_create(&music->arena, path, &info, rate, resampler, source);
+    return atc_pcm_source_create(&music->arena, path, &info, source);
 }
 
-atc_source_opener atc_audiofile_opener_begin(atc_audiofile_opener *opener) {
+static atc_status open_source(void *context, atc_music *music, atc_reporter *reporter,
+                              const char *path, int32_t sample_rate, const atc_source **source,
+                              char why[static 256]) {
+    const atc_source *original = NULL;
+    ATC_TRY(open_at_own_rate(music, reporter, path, &original, why));
+    if (sample_rate == 0 || sample_rate == original->file_rate) {
+        *source = original;
+        return ATC_OK;
+    }
+    const atc_resampler *resampler = NULL;
+    ATC_TRY(find_resampler(context, music, original->file_rate, sample_rate, &resampler));
+    return atc_converted_source_create(music, original, sample_rate, resampler, source);
+}
+
+atc_source_opener atc_audiofile_opener_of(atc_audiofile_opener *opener) {
     return (atc_source_opener){.context = opener, .open = open_source};
 }
 
-void atc_audiofile_opener_end(atc_audiofile_opener *opener) {
-    *opener = (atc_audiofile_opener){0};
+atc_status atc_music_compile_files(atc_music *music, const atc_music_def *def,
+                                   const atc_music_options *options) {
+    atc_audiofile_opener files = {0};
+    const atc_source_opener opener = atc_audiofile_opener_of(&files);
+    return atc_music_compile(music, def, options, &opener);
 }

@@ -11,9 +11,10 @@ typedef struct atc_audiofile_opener {
 
 // The result serves one atc_music_compile. A missing file is ATC_NOT_FOUND. A file with no frames
 // opens as a source with none.
-atc_source_opener atc_audiofile_opener_begin(atc_audiofile_opener *opener);
+atc_source_opener atc_audiofile_opener_of(atc_audiofile_opener *opener);
 
-// Call once the load has ended, well or not, and before the music is closed. Sources outlive it.
-void atc_audiofile_opener_end(atc_audiofile_opener *opener);
+// atc_music_compile with such an opener.
+atc_status atc_music_compile_files(atc_music *music, const atc_music_def *def,
+                                   const atc_music_options *options);
 
 #endif

@@ -4,9 +4,8 @@
 #include "audiofile/input.h"
 #include "base/memory.h"
 #include "base/util.h"
+#include "dsp/mix.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdio.h>
 
 enum {
@@ -25,12 +24,6 @@ struct atc_audiofile {
     bool approximate;
     atc_audio_input input;
 };
-
-void atc_clean_samples(float *samples, int64_t count) {
-    for (int64_t i = 0; i < count; i++) {
-        samples[i] = fabsf(samples[i]) <= FLT_MAX ? samples[i] : 0;
-    }
-}
 
 static void stop_decoder(atc_audiofile *file) {
     if (file->decoder != NULL) {
@@ -231,10 +224,6 @@ atc_status atc_audiofile_read(atc_audiofile *file, int64_t first, int64_t frames
         }
     }
     return ATC_OK;
-}
-
-bool atc_audiofile_is_approximate(const atc_audiofile *file) {
-    return file->approximate;
 }
 
 atc_audiofile_voicing atc_audiofile_get_voicing(const atc_audiofile *file) {

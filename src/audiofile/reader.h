@@ -29,9 +29,6 @@ atc_status atc_audiofile_open(const atc_host *host, const char *path,
 atc_status atc_audiofile_read(atc_audiofile *file, int64_t first, int64_t frames, bool hurry,
                               float *out);
 
-// Whether the last read followed an approximate jump.
-bool atc_audiofile_is_approximate(const atc_audiofile *file);
-
 // What a WAV or AIFF file tells a sampler.
 typedef struct atc_audiofile_voicing {
     int32_t root_key;             // 60 if it does not say
@@ -47,8 +44,5 @@ void atc_audiofile_close(atc_audiofile *file);
 // Probes and reads a whole file. `samples` is for atc_release, and null on failure.
 atc_status atc_audiofile_load(const atc_host *host, const char *path, atc_audiofile_info *info,
                               float **samples, char why[static 256]);
-
-// Sets whatever is not finite to 0.
-void atc_clean_samples(float *samples, int64_t count);
 
 #endif

@@ -13,6 +13,9 @@
 // Whether any sample is faint but not 0.
 bool atc_has_faint_samples(const float *samples, int64_t count);
 
+// Sets whatever is not finite to 0.
+void atc_clean_samples(float *samples, int64_t count);
+
 typedef enum atc_curve_law {
     ATC_LAW_LINEAR,  // t
     ATC_LAW_SINE,    // sin(t * pi / 2)

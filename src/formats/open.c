@@ -3,15 +3,6 @@
 #include "formats/manifest.h"
 #include "pack/music.h"
 
-static atc_status compile(atc_music *music, const atc_music_def *def,
-                          const atc_music_options *options) {
-    atc_audiofile_opener files = {0};
-    const atc_source_opener opener = atc_audiofile_opener_begin(&files);
-    const atc_status status = atc_music_compile(music, def, options, &opener);
-    atc_audiofile_opener_end(&files);
-    return status;
-}
-
 static atc_status load_manifest(atc_music *music, const atc_music_options *options) {
     atc_arena arena = {.host = &music->host};
     atc_reporter reporter = {.host = &music->host, .file = music->path};
@@ -20,7 +11,7 @@ static atc_status load_manifest(atc_music *music, const atc_music_options *optio
     if (status == ATC_OK) {
         music->warning_count = reporter.warnings;
         music->partial = manifest.partial;
-        status = compile(music, &manifest.def, options);
+        status = atc_music_compile_files(music, &manifest.def, options);
     } else if (status == ATC_OUT_OF_MEMORY) {
         atc_report_out_of_memory(&reporter);
     }
@@ -42,5 +33,5 @@ atc_status atc_music_open(const char *path, const atc_music_options *options, at
 atc_status atc_music_create(const atc_music_def *def, const atc_music_options *options,
                             atc_music **music) {
     ATC_TRY(atc_music_begin(NULL, options, music));
-    return atc_music_finish(compile(*music, def, options), music);
+    return atc_music_finish(atc_music_compile_files(*music, def, options), music);
 }

@@ -4,8 +4,6 @@
 
 atc_status atc_sound_create(atc_mixer *mixer, const atc_sound_def *def, atc_sound **sound) {
     atc_audiofile_opener files = {0};
-    const atc_source_opener opener = atc_audiofile_opener_begin(&files);
-    const atc_status status = atc_sound_build(mixer, def, &opener, sound);
-    atc_audiofile_opener_end(&files);
-    return status;
+    const atc_source_opener opener = atc_audiofile_opener_of(&files);
+    return atc_sound_build(mixer, def, &opener, sound);
 }

@@ -243,10 +243,7 @@ static atc_status try_out(atc_import_job *job) {
     atc_music *music = NULL;
     ATC_TRY(atc_music_begin(result->manifest_path, &options, &music));
     music->partial = manifest.partial;
-    atc_audiofile_opener files = {0};
-    const atc_source_opener opener = atc_audiofile_opener_begin(&files);
-    const atc_status status = atc_music_compile(music, &manifest.def, &options, &opener);
-    atc_audiofile_opener_end(&files);
+    const atc_status status = atc_music_compile_files(music, &manifest.def, &options);
     atc_music_close(music);
     return status;
 }

@@ -5,6 +5,7 @@
 #include "mixer/mixer.h"
 #include "mixer/stream.h"
 #include "player/player.h"
+#include "stream/frame_reader.h"
 #include "stream/preload.h"
 
 #define REFUSE(reporter, ...)                                                                    \
@@ -77,7 +78,9 @@ static atc_status keep_head(atc_sound *sound, int64_t frames, bool preload) {
         return ATC_OK;
     }
     float *head = atc_arena_allocate_raw(&store->arena, (size_t)frames, 2 * sizeof(float));
-    ATC_TRY(head == NULL ? ATC_OUT_OF_MEMORY : atc_stream_decode(sound, head, frames));
+    ATC_TRY(head == NULL
+                ? ATC_OUT_OF_MEMORY
+                : atc_read_first_frames(&store->host, sound->source, store->cpu, frames, head));
     sound->head = head;
     sound->head_frames = frames;
     sound->faint = atc_has_faint_samples(head, 2 * frames);

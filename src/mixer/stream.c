@@ -64,19 +64,3 @@ atc_block atc_stream_read(atc_stream *stream, int64_t frame, int32_t most) {
     return (atc_block){block->samples == NULL ? NULL : block->samples + 2 * (frame - block->first),
                        frame, atc_min64(block->end, frame + most), block->faint};
 }
-
-atc_status atc_stream_decode(const atc_sound *sound, float *out, int64_t frames) {
-    atc_arena scratch = {.host = &sound->store->host};
-    atc_stream stream = {0};
-    atc_status status = atc_stream_init(&stream, &scratch, sound, 0);
-    for (int64_t frame = 0; status == ATC_OK && frame < frames;) {
-        const atc_block block = atc_stream_read(
-            &stream, frame, (int32_t)atc_min64(frames - frame, ATC_PCM_PAGE_FRAMES));
-        atc_block_copy(block, out + 2 * frame);
-        frame = block.end;
-        status = (atc_status)atomic_load(&stream.pool.cache.loader.failures[0]);
-    }
-    atc_stream_close(&stream);
-    atc_arena_free(&scratch);
-    return status;
-}

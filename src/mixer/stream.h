@@ -27,7 +27,4 @@ void atc_stream_expect(atc_stream *stream, const atc_sound *sound, int64_t frame
 // Audio thread. The frames from `frame` on that lie together, of which there is at least one.
 atc_block atc_stream_read(atc_stream *stream, int64_t frame, int32_t most);
 
-// Reads the first frames of a sound's file.
-atc_status atc_stream_decode(const atc_sound *sound, float *out, int64_t frames);
-
 #endif

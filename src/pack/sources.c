@@ -136,12 +136,12 @@ static atc_status describe_vorbis(builder *self, const atc_pack_stem *stored, ui
 
 static atc_status describe_samples(const atc_pack_stem *stored, uint64_t room,
                                    atc_pack_source *stem) {
-    const int64_t pages = (stored->frames + ATC_PCM_PAGE_FRAMES - 1) / ATC_PCM_PAGE_FRAMES;
+    const int32_t pages = atc_pcm_page_count(stored->frames);
     const int64_t bytes = stored->frames * stored->channels * atc_pack_sample_bytes(stored->codec) +
-                          pages * ATC_PACK_CRC_BYTES;
+                          (int64_t)pages * ATC_PACK_CRC_BYTES;
     stem->paged.source.kind = ATC_SOURCE_PCM;
     stem->paged.source.ops = &atc_pack_sample_ops;
-    stem->paged.source.page_count = (int32_t)pages;
+    stem->paged.source.page_count = pages;
     stem->salt = (uint32_t)stored->salt;
     return (uint64_t)bytes <= room ? ATC_OK : ATC_INVALID_DATA;
 }

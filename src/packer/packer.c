@@ -20,7 +20,7 @@ typedef struct packer {
     atc_arena arena;
     atc_reporter reporter;
 
-    atc_source_opener files;
+    atc_audiofile_opener files;
     atc_pack_buffer inputs;
     atc_names paths; // to their inputs
 
@@ -34,7 +34,8 @@ static atc_status open_input(void *context, atc_music *music, atc_reporter *repo
                              const char *path, int32_t sample_rate, const atc_source **source,
                              char why[static 256]) {
     packer *self = context;
-    ATC_TRY(self->files.open(self->files.context, music, reporter, path, sample_rate, source, why));
+    const atc_source_opener files = atc_audiofile_opener_of(&self->files);
+    ATC_TRY(files.open(files.context, music, reporter, path, sample_rate, source, why));
     const int32_t index = (int32_t)(self->inputs.size / sizeof(input));
     atc_pack_buffer_add(&self->inputs, &(input){*source, NULL}, sizeof(input));
     ATC_TRY(self->inputs.status);
@@ -43,13 +44,7 @@ static atc_status open_input(void *context, atc_music *music, atc_reporter *repo
 
 // The music is compiled as a game would load it, so what goes in is what the manifest plays.
 static atc_status compile(packer *self, const atc_music_def *def) {
-    atc_audiofile_opener files = {0};
-    self->files = atc_audiofile_opener_begin(&files);
-    const atc_status status =
-        atc_music_compile(self->music, def, NULL, &(atc_source_opener){self, open_input});
-    atc_audiofile_opener_end(&files);
-    self->files.context = NULL;
-    ATC_TRY(status);
+    ATC_TRY(atc_music_compile(self->music, def, NULL, &(atc_source_opener){self, open_input}));
     const int32_t missing = self->music->missing_files;
     if (missing > 0) {
         return ATC_FAIL(&self->reporter, ATC_INVALID_DATA, "incomplete-music",

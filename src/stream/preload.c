@@ -2,9 +2,7 @@
 
 #include "base/util.h"
 #include "dsp/mix.h"
-#include "vorbis/stream.h"
-
-#include <math.h>
+#include "stream/frame_reader.h"
 
 enum {
     FRAME_BYTES = 2 * sizeof(float),
@@ -28,7 +26,7 @@ static atc_source *allocate_source(atc_arena *arena, const atc_source *like, flo
         .container = source,
         .path = like->path,
         .frames = like->frames,
-        .page_count = (int32_t)((like->frames + ATC_PCM_PAGE_FRAMES - 1) / ATC_PCM_PAGE_FRAMES),
+        .page_count = atc_pcm_page_count(like->frames),
         .file_rate = like->file_rate,
         .file_channels = like->file_channels,
         .samples = *samples,
@@ -36,16 +34,13 @@ static atc_source *allocate_source(atc_arena *arena, const atc_source *like, flo
     return source;
 }
 
-static float clean(float sample) {
-    return isfinite(sample) ? sample : 0;
-}
-
 static void copy_as_stereo(const atc_samples_def *def, float *out) {
     for (int64_t i = 0; i < def->frames; i++) {
         const float *frame = def->samples + i * def->channels;
-        out[2 * i] = clean(frame[0]);
-        out[2 * i + 1] = clean(frame[def->channels - 1]);
+        out[2 * i] = frame[0];
+        out[2 * i + 1] = frame[def->channels - 1];
     }
+    atc_clean_samples(out, 2 * def->frames);
 }
 
 static atc_status convert(const atc_host *host, const atc_samples_def *def,
@@ -64,9 +59,7 @@ static atc_status convert(const atc_host *host, const atc_samples_def *def,
                           (int32_t)atc_min64(RUN_FRAMES, frames - done));
     }
     atc_release(host, padded);
-    for (int64_t i = 0; i < 2 * frames; i++) {
-        out[i] = clean(out[i]);
-    }
+    atc_clean_samples(out, 2 * frames);
     return ATC_OK;
 }
 
@@ -96,61 +89,6 @@ atc_status atc_source_from_samples(atc_arena *arena, const atc_samples_def *def,
     return ATC_OK;
 }
 
-typedef struct loader {
-    const atc_source *source;
-    void *reader;
-    bool reading;
-    void *page;
-    atc_vorbis_stream *stream;
-    void *scratch;
-} loader;
-
-static atc_status fetch_page(loader *from, int32_t page, const void **data) {
-    const atc_source *source = from->source;
-    if (source->ops->resident_page != NULL) {
-        *data = source->ops->resident_page(source, page);
-        return *data == NULL ? ATC_INVALID_DATA : ATC_OK;
-    }
-    if (!from->reading) {
-        ATC_TRY(source->ops->open_reader(source, &from->reader));
-        from->reading = true;
-    }
-    *data = from->page;
-    return source->ops->read_page(source, from->reader, page, false, from->page);
-}
-
-static atc_status read_pages(loader *from, float *samples) {
-    const atc_source *source = from->source;
-    for (int32_t page = 0; page < source->page_count; page++) {
-        const void *data = NULL;
-        ATC_TRY(fetch_page(from, page, &data));
-        int64_t frame = atc_source_page_start(source, page);
-        const int64_t end = atc_source_page_start(source, page + 1);
-        while (frame < end) {
-            atc_vorbis_block block = {.samples = data, .frames = (int32_t)(end - frame)};
-            if (from->stream != NULL) {
-                block = atc_vorbis_stream_read(from->stream, from->scratch, page, data, frame);
-            }
-            memcpy(samples + 2 * frame, block.samples, (size_t)block.frames * FRAME_BYTES);
-            frame += block.frames;
-        }
-    }
-    return ATC_OK;
-}
-
-static atc_status prepare_loader(atc_arena *work, atc_cpu cpu, loader *from) {
-    from->page = atc_arena_allocate_raw(work, ATC_PAGE_BYTES, 1);
-    if (from->source->kind == ATC_SOURCE_VORBIS) {
-        void *memory = atc_arena_allocate_raw(work, atc_vorbis_stream_bytes(from->source), 1);
-        from->scratch = atc_arena_allocate_raw(work, atc_vorbis_scratch_bytes(from->source), 1);
-        if (memory == NULL || from->scratch == NULL) {
-            return ATC_OUT_OF_MEMORY;
-        }
-        from->stream = atc_vorbis_stream_init(memory, from->source, cpu);
-    }
-    return from->page == NULL ? ATC_OUT_OF_MEMORY : ATC_OK;
-}
-
 atc_status atc_source_preload(atc_arena *arena, const atc_source *source, atc_cpu cpu,
                               const atc_source **loaded) {
     if (source->kind == ATC_SOURCE_MEMORY) {
@@ -162,21 +100,10 @@ atc_status atc_source_preload(atc_arena *arena, const atc_source *source, atc_cp
     if (copy == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
-    atc_arena work = {.host = arena->host};
-    loader from = {.source = source};
-    atc_status status = prepare_loader(&work, cpu, &from);
-    if (status == ATC_OK) {
-        status = read_pages(&from, samples);
-    }
-    if (from.reading) {
-        source->ops->close_reader(source, from.reader);
-    }
-    atc_arena_free(&work);
-    if (status == ATC_OK) {
-        // Decoded Vorbis is never looked at for faint samples when it streams, so not here either.
-        copy->faint =
-            source->kind == ATC_SOURCE_PCM && atc_has_faint_samples(samples, 2 * source->frames);
-        *loaded = copy;
-    }
-    return status;
+    ATC_TRY(atc_read_first_frames(arena->host, source, cpu, source->frames, samples));
+    // Decoded Vorbis is never looked at for faint samples when it streams, so not here either.
+    copy->faint =
+        source->kind == ATC_SOURCE_PCM && atc_has_faint_samples(samples, 2 * source->frames);
+    *loaded = copy;
+    return ATC_OK;
 }

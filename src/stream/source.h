@@ -48,6 +48,10 @@ struct atc_source {
     const int64_t *page_starts; // ATC_SOURCE_VORBIS: each page's first frame, rising from 0
 };
 
+static inline int32_t atc_pcm_page_count(int64_t frames) {
+    return (int32_t)((frames + ATC_PCM_PAGE_FRAMES - 1) / ATC_PCM_PAGE_FRAMES);
+}
+
 // The page that holds `frame`, which must lie inside the source.
 int32_t atc_source_page_of(const atc_source *source, int64_t frame);
 

@@ -11,14 +11,13 @@ void shelf_begin(stem_shelf *shelf) {
 }
 
 void shelf_end(stem_shelf *shelf) {
-    atc_audiofile_opener_end(&shelf->opener);
     assert_int_equal(shelf->host.open_files, 0);
     atc_music_close(shelf->music);
     assert_int_equal(shelf->host.live_allocations, 0);
 }
 
 atc_status shelf_try(stem_shelf *shelf, const char *path, int32_t rate, const atc_source **source) {
-    const atc_source_opener opener = atc_audiofile_opener_begin(&shelf->opener);
+    const atc_source_opener opener = atc_audiofile_opener_of(&shelf->opener);
     atc_reporter reporter = {.host = &shelf->host.host};
     const atc_status status =
         opener.open(opener.context, shelf->music, &reporter, path, rate, source, shelf->why);
