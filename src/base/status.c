@@ -18,7 +18,7 @@ const char *atc_status_text(atc_status status) {
     case ATC_NOT_FOUND:
         return "no such file";
     case ATC_IO_ERROR:
-        return "the file cannot be read or written";
+        return "input or output failed";
     case ATC_INVALID_DATA:
         return "invalid data";
     case ATC_UNSUPPORTED:

@@ -130,6 +130,9 @@ static int run_pack(const atc_command *command, char **arguments) {
     if (request.pack_path == NULL || strcmp(request.pack_path, "-") == 0) {
         return atc_usage_error(command, "pack needs -o and a file to write");
     }
+    if (request.header_path != NULL && strcmp(request.header_path, "-") == 0) {
+        return atc_usage_error(command, "--header needs a file, whose name the macros start with");
+    }
     if (request.pcm && !isnan(quality)) {
         return atc_usage_error(command, "--quality does not apply to --codec pcm");
     }

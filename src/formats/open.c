@@ -1,6 +1,7 @@
 // The two ways to load music in the library that reads manifests and loose audio files.
 #include "audiofile/opener.h"
 #include "formats/manifest.h"
+#include "formats/signature.h"
 #include "pack/music.h"
 
 static atc_status load_manifest(atc_music *music, const atc_music_options *options) {

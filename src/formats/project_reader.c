@@ -4,7 +4,7 @@
 #include "arrangement/stored.h"
 #include "formats/fm_voice.h"
 #include "formats/project_json.h"
-#include "pack/music.h"
+#include "formats/signature.h"
 #include "synth/channels.h"
 
 #include <math.h>

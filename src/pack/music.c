@@ -48,23 +48,3 @@ atc_status atc_music_open_memory(const void *bytes, size_t size, const atc_music
                                           : load(*music, (atc_pack_bytes){bytes, size}, options),
                             music);
 }
-
-atc_status atc_is_pack(const atc_host *host, const char *path, bool *is_pack) {
-    static const char suffix[] = ".mpack";
-    const size_t length = strlen(path);
-    *is_pack = length >= strlen(suffix) && !strcmp(path + length - strlen(suffix), suffix);
-    if (*is_pack) {
-        return ATC_OK;
-    }
-    atc_reporter reporter = {.host = host, .file = path};
-    char signature[ATC_PACK_SIGNATURE_BYTES] = {0};
-    atc_file file;
-    atc_status status = atc_file_open(host, path, &file);
-    if (status == ATC_OK && file.size >= sizeof signature) {
-        status = atc_file_read(&file, 0, signature, sizeof signature);
-    }
-    atc_file_close(&file);
-    *is_pack = memcmp(signature, ATC_PACK_MAGIC, sizeof signature) == 0;
-    return atc_explain_memory(
-        host, path, atc_pack_fail(&(atc_pack){.reporter = &reporter}, status, "the file"));
-}

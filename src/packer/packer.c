@@ -3,7 +3,7 @@
 #include "audiofile/opener.h"
 #include "dsp/resampler.h"
 #include "formats/manifest.h"
-#include "pack/music.h"
+#include "formats/signature.h"
 #include "packer/name_header.h"
 #include "packer/stem_store.h"
 #include "stream/preload.h"

@@ -121,6 +121,7 @@ TEST(bad_usage_and_bad_input_write_nothing) {
     assert_exit(run_attacca("pack", music, "-o", out, "--quality", "11"), 2);
     assert_exit(run_attacca("pack", music, "-o", out, "--quality", "3", "--codec", "pcm"), 2);
     assert_exit(run_attacca("pack", music, "-o", out, "--header", out), 2);
+    assert_exit(run_attacca("pack", music, "-o", out, "--header", "-"), 2);
     const char *missing =
         write_text("missing.mmusic", "{\"tempo\": 9, \"sections\": [{\"id\": \"a\", \"bars\": 1, "
                                      "\"stems\": {\"x\": \"no.wav\"}}]}");
