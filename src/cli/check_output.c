@@ -1,10 +1,10 @@
 #include "cli/check_output.h"
 
 #include "check/graph.h"
+#include "cli/json_output.h"
 #include "cli/text.h"
 #include "plan/music.h"
 
-#include <json.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -73,18 +73,6 @@ void atc_print_findings(const atc_findings *findings, const char *path) {
     printf(".\n");
 }
 
-static void put(json_object *object, const char *key, json_object *value) {
-    if (object == NULL || json_object_object_add(object, key, value) != 0) {
-        json_object_put(value);
-    }
-}
-
-static void append(json_object *array, json_object *value) {
-    if (array == NULL || json_object_array_add(array, value) != 0) {
-        json_object_put(value);
-    }
-}
-
 // Null for the level of silence.
 static json_object *number(double value) {
     char text[64];
@@ -95,28 +83,29 @@ static json_object *number(double value) {
 static void put_section(json_object *object, const char *key, const atc_findings *findings,
                         int32_t section) {
     if (section >= 0 && findings->music != NULL) {
-        put(object, key, json_object_new_string(findings->music->plan.sections[section].id));
+        atc_output_put(object, key,
+                       json_object_new_string(findings->music->plan.sections[section].id));
     }
 }
 
 static json_object *describe_problem(const atc_findings *findings, const atc_problem *problem) {
     json_object *object = json_object_new_object();
-    put(object, "severity", json_object_new_string(severity_word(problem)));
-    put(object, "id", json_object_new_string(problem->id));
-    put(object, "message", json_object_new_string(problem->message));
-    put(object, "remedy", json_object_new_string(problem->remedy));
-    put(object, "place", json_object_new_string(problem->place));
+    atc_output_put(object, "severity", json_object_new_string(severity_word(problem)));
+    atc_output_put(object, "id", json_object_new_string(problem->id));
+    atc_output_put(object, "message", json_object_new_string(problem->message));
+    atc_output_put(object, "remedy", json_object_new_string(problem->remedy));
+    atc_output_put(object, "place", json_object_new_string(problem->place));
     if (problem->line > 0) {
-        put(object, "line", json_object_new_int(problem->line));
+        atc_output_put(object, "line", json_object_new_int(problem->line));
     }
     put_section(object, "section", findings, problem->section);
     put_section(object, "to", findings, problem->to);
     if (problem->rule >= 0) {
-        put(object, "rule", json_object_new_int(problem->rule));
+        atc_output_put(object, "rule", json_object_new_int(problem->rule));
     }
     if (problem->unit != NULL) {
-        put(object, "value", number(problem->value));
-        put(object, "unit", json_object_new_string(problem->unit));
+        atc_output_put(object, "value", number(problem->value));
+        atc_output_put(object, "unit", json_object_new_string(problem->unit));
     }
     return object;
 }
@@ -127,45 +116,40 @@ static void put_measures(json_object *root, const atc_findings *findings) {
     for (int32_t i = 0; findings->waits != NULL && i < plan->rule_count; i++) {
         if (findings->waits[i].section >= 0) {
             json_object *wait = json_object_new_object();
-            put(wait, "rule", json_object_new_int(i));
+            atc_output_put(wait, "rule", json_object_new_int(i));
             put_section(wait, "section", findings, findings->waits[i].section);
-            put(wait, "to", json_object_new_string(atc_destination_id(plan, i)));
-            put(wait, "seconds", number(findings->waits[i].seconds));
-            append(waits, wait);
+            atc_output_put(wait, "to", json_object_new_string(atc_destination_id(plan, i)));
+            atc_output_put(wait, "seconds", number(findings->waits[i].seconds));
+            atc_output_append(waits, wait);
         }
     }
-    put(root, "waits", waits);
+    atc_output_put(root, "waits", waits);
     json_object *levels = json_object_new_array();
     for (int32_t i = 0; findings->levels != NULL && i < plan->section_count; i++) {
         json_object *level = json_object_new_object();
         put_section(level, "section", findings, i);
-        put(level, "loudness", number(findings->levels[i].loudness));
-        put(level, "truePeak", number(findings->levels[i].true_peak));
-        append(levels, level);
+        atc_output_put(level, "loudness", number(findings->levels[i].loudness));
+        atc_output_put(level, "truePeak", number(findings->levels[i].true_peak));
+        atc_output_append(levels, level);
     }
-    put(root, "levels", levels);
-    put(root, "seamsPlayed", json_object_new_int64(findings->seams_played));
-    put(root, "seamsSkipped", json_object_new_int64(findings->seams_skipped));
+    atc_output_put(root, "levels", levels);
+    atc_output_put(root, "seamsPlayed", json_object_new_int64(findings->seams_played));
+    atc_output_put(root, "seamsSkipped", json_object_new_int64(findings->seams_skipped));
 }
 
 atc_status atc_print_findings_json(const atc_findings *findings) {
     json_object *root = json_object_new_object();
     json_object *problems = json_object_new_array();
     for (size_t i = 0; i < findings->count; i++) {
-        append(problems, describe_problem(findings, &findings->problems[i]));
+        atc_output_append(problems, describe_problem(findings, &findings->problems[i]));
     }
-    put(root, "problems", problems);
-    put(root, "errors", json_object_new_int(findings->errors));
-    put(root, "warnings", json_object_new_int(findings->warnings));
+    atc_output_put(root, "problems", problems);
+    atc_output_put(root, "errors", json_object_new_int(findings->errors));
+    atc_output_put(root, "warnings", json_object_new_int(findings->warnings));
     if (findings->music != NULL) {
         put_measures(root, findings);
     }
-    const int style =
-        JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
-    const char *json = root == NULL ? NULL : json_object_to_json_string_ext(root, style);
-    if (json != NULL) {
-        (void)puts(json);
-    }
-    json_object_put(root);
-    return json == NULL ? ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory") : ATC_OK;
+    return atc_output_print(root) == ATC_OK
+               ? ATC_OK
+               : ATC_CLI_FAIL(ATC_OUT_OF_MEMORY, NULL, "", "out of memory");
 }

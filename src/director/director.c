@@ -110,11 +110,7 @@ void atc_director_cut(atc_director *director, int32_t fade_frames) {
     }
 }
 
-void atc_director_play(atc_director *director, int32_t section) {
-    atc_director_play_from(director, section, 0);
-}
-
-void atc_director_play_from(atc_director *director, int32_t section, int64_t entry) {
+void atc_director_play(atc_director *director, int32_t section, int64_t entry) {
     atc_director_cut(director, atc_cut_frames(director->plan->sample_rate));
     director->previous = -1;
     atc_start(director, section, atc_min64(entry, director->plan->sections[section].length - 1));

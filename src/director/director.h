@@ -125,8 +125,7 @@ void atc_director_step(atc_director *director);
 
 // Commands, on frame `now`. Indexes are valid, and in a `call` whatever is *_DEFAULT, ATC_UNSET or
 // -1 comes from the music.
-void atc_director_play(atc_director *director, int32_t section);
-void atc_director_play_from(atc_director *director, int32_t section, int64_t entry);
+void atc_director_play(atc_director *director, int32_t section, int64_t entry);
 void atc_director_goto(atc_director *director, int32_t section, const atc_plan_move *call);
 void atc_director_stinger(atc_director *director, int32_t stinger, const atc_plan_move *call);
 void atc_director_stop(atc_director *director, const atc_plan_move *call);

@@ -17,6 +17,18 @@ struct atc_chorus {
     uint32_t ringing; // frames until both lines hold only silence
 };
 
+static void configure(atc_chorus *chorus, atc_chorus_settings settings) {
+    const double rate = chorus->sample_rate;
+    const double most = ATC_CHORUS_MAX_SECONDS * rate;
+    const double delay = atc_clamp(settings.delay_seconds * rate, 1.01, most);
+    const double depth = atc_clamp(settings.depth_seconds * rate, 0, most - delay);
+    chorus->middle = (float)(delay + depth / 2);
+    chorus->swing = (float)(depth / 2);
+    chorus->feedback = (float)atc_clamp(settings.feedback, -0.95, 0.95);
+    chorus->phase_step = (uint32_t)(atc_clamp(settings.hertz / rate, 0, 0.25) * 0x1p32);
+    chorus->side_phase = (uint32_t)(atc_clamp(settings.width, 0, 1) * 0x1p30);
+}
+
 atc_chorus *atc_chorus_create(atc_arena *arena, int32_t sample_rate, atc_chorus_settings settings) {
     uint32_t length = 1;
     while ((float)length < ATC_CHORUS_MAX_SECONDS * (float)sample_rate + 4) {
@@ -29,26 +41,8 @@ atc_chorus *atc_chorus_create(atc_arena *arena, int32_t sample_rate, atc_chorus_
     }
     *chorus = (atc_chorus){
         .lines = {lines, lines + length}, .mask = length - 1, .sample_rate = sample_rate};
-    atc_chorus_set(chorus, settings);
+    configure(chorus, settings);
     return chorus;
-}
-
-void atc_chorus_set(atc_chorus *chorus, atc_chorus_settings settings) {
-    const double rate = chorus->sample_rate;
-    const double most = ATC_CHORUS_MAX_SECONDS * rate;
-    const double delay = atc_clamp(settings.delay_seconds * rate, 1.01, most);
-    const double depth = atc_clamp(settings.depth_seconds * rate, 0, most - delay);
-    chorus->middle = (float)(delay + depth / 2);
-    chorus->swing = (float)(depth / 2);
-    chorus->feedback = (float)atc_clamp(settings.feedback, -0.95, 0.95);
-    chorus->phase_step = (uint32_t)(atc_clamp(settings.hertz / rate, 0, 0.25) * 0x1p32);
-    chorus->side_phase = (uint32_t)(atc_clamp(settings.width, 0, 1) * 0x1p30);
-}
-
-void atc_chorus_clear(atc_chorus *chorus) {
-    memset(chorus->lines[0], 0, 2 * ((size_t)chorus->mask + 1) * sizeof(float));
-    chorus->phase = 0;
-    chorus->ringing = 0;
 }
 
 bool atc_chorus_is_sounding(const atc_chorus *chorus) {

@@ -20,16 +20,10 @@ typedef struct atc_chorus_settings {
 // Lives in the arena; null when memory runs out.
 atc_chorus *atc_chorus_create(atc_arena *arena, int32_t sample_rate, atc_chorus_settings settings);
 
-// The rest never allocates.
-void atc_chorus_set(atc_chorus *chorus, atc_chorus_settings settings);
-
 // Adds the delayed inputs, which may be one and the same, to two sides.
 void atc_chorus_add(atc_chorus *chorus, const float *in_left, const float *in_right, float *left,
                     float *right, int32_t frames);
 
 bool atc_chorus_is_sounding(const atc_chorus *chorus);
-
-// Empties it, and starts the sweep again.
-void atc_chorus_clear(atc_chorus *chorus);
 
 #endif

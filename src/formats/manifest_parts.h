@@ -47,6 +47,12 @@ extern const char *const atc_manifest_fade_curves[4];
 extern const atc_list_format atc_manifest_sections, atc_manifest_rules, atc_manifest_parameters,
     atc_manifest_layers, atc_manifest_curves, atc_manifest_tempos, atc_manifest_meters;
 
+// The fields that every kind of file gives a section, to start a list of known ones.
+#define ATC_SECTION_FIELDS                                                                         \
+    "id", "name", "kind", "pickupBeats", "tempo", "timeSignature", "tempoMap", "meterMap", "loop", \
+        "loopPickup", "loopCount", "then", "minDwellBeats", "quantize", "every",                   \
+        "cooldownSeconds", "duckDb", "duckAttackSeconds", "duckReleaseSeconds", "color"
+
 // All of a section but its length, stems and markers. False leaves it out, as not understood.
 bool atc_manifest_section_settings(atc_locator *locator, const atc_json *json,
                                    atc_section_def *def);

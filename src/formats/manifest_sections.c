@@ -138,31 +138,8 @@ bool atc_manifest_section_settings(atc_locator *locator, const atc_json *json,
 }
 
 static bool read_section(atc_locator *locator, const atc_json *json, void *item) {
-    static const char *const fields[] = {"id",
-                                         "name",
-                                         "kind",
-                                         "bars",
-                                         "lengthFrames",
-                                         "pickupBeats",
-                                         "tempo",
-                                         "timeSignature",
-                                         "tempoMap",
-                                         "meterMap",
-                                         "loop",
-                                         "loopPickup",
-                                         "loopCount",
-                                         "then",
-                                         "minDwellBeats",
-                                         "stems",
-                                         "markers",
-                                         "quantize",
-                                         "every",
-                                         "cooldownSeconds",
-                                         "duckDb",
-                                         "duckAttackSeconds",
-                                         "duckReleaseSeconds",
-                                         "color",
-                                         NULL};
+    static const char *const fields[] = {ATC_SECTION_FIELDS, "bars", "lengthFrames", "stems",
+                                         "markers",          NULL};
     static const atc_list_format markers = {"markers", ATC_MAX_ITEMS, sizeof(atc_marker_def),
                                             read_marker};
     atc_section_def *def = item;

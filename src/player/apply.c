@@ -89,7 +89,7 @@ static void apply(atc_player *player, const atc_command *command) {
         break;
     case ATC_COMMAND_PLAY:
         cut(audio, cut_frames);
-        atc_director_play_from(director, command->index, command->delay);
+        atc_director_play(director, command->index, command->delay);
         break;
     case ATC_COMMAND_GOTO:
         atc_director_goto(director, command->index, &command->call);

@@ -2,29 +2,7 @@
 #include "song/reader.h"
 
 static bool read_section(atc_locator *locator, const atc_json *json, void *item) {
-    static const char *const fields[] = {"id",
-                                         "name",
-                                         "kind",
-                                         "start",
-                                         "end",
-                                         "pickupBeats",
-                                         "tempo",
-                                         "timeSignature",
-                                         "tempoMap",
-                                         "meterMap",
-                                         "loop",
-                                         "loopPickup",
-                                         "loopCount",
-                                         "then",
-                                         "minDwellBeats",
-                                         "quantize",
-                                         "every",
-                                         "cooldownSeconds",
-                                         "duckDb",
-                                         "duckAttackSeconds",
-                                         "duckReleaseSeconds",
-                                         "color",
-                                         NULL};
+    static const char *const fields[] = {ATC_SECTION_FIELDS, "start", "end", NULL};
     atc_song_section *section = item;
     (void)atc_json_object(json, fields);
     if (!atc_manifest_section_settings(locator, json, &section->def)) {

@@ -98,7 +98,7 @@ static atc_status read_page(atc_loader *loader, const atc_source *source, int32_
     return status;
 }
 
-void atc_loader_note_failure(atc_loader *loader, int32_t source, atc_status status) {
+static void note_failure(atc_loader *loader, int32_t source, atc_status status) {
     int none = ATC_OK;
     (void)atomic_compare_exchange_strong(&loader->failures[source], &none, (int)status);
     atomic_fetch_add(&loader->failed_pages, 1);
@@ -118,7 +118,7 @@ bool atc_loader_load(atc_loader *loader, int32_t slot) {
     claimed->faint = status == ATC_OK && source->kind == ATC_SOURCE_PCM &&
                      atc_has_faint_samples(bytes, 2 * frames);
     if (status != ATC_OK) {
-        atc_loader_note_failure(loader, claimed->source, status);
+        note_failure(loader, claimed->source, status);
     }
     atomic_store(&claimed->state, status == ATC_OK ? ATC_SLOT_READY : ATC_SLOT_FAILED);
     return true;

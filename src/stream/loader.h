@@ -70,8 +70,6 @@ bool atc_loader_load_next(atc_loader *loader);
 // Fills a slot if it is queued.
 bool atc_loader_load(atc_loader *loader, int32_t slot);
 
-void atc_loader_note_failure(atc_loader *loader, int32_t source, atc_status status);
-
 static inline void *atc_slot_bytes(const atc_loader *loader, int32_t slot) {
     return loader->bytes + (size_t)slot * ATC_PAGE_BYTES;
 }

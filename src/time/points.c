@@ -5,7 +5,7 @@
 // Two years at the highest tempo, and small enough for a double to tell ticks apart.
 #define LAST_QUARTER 1e9
 
-atc_status atc_check_bpm(atc_reporter *reporter, double bpm) {
+static atc_status check_bpm(atc_reporter *reporter, double bpm) {
     if (!(bpm >= 1 && bpm <= 1000)) {
         return ATC_FAIL(reporter, ATC_INVALID_DATA, "tempo-range",
                         "give 1 to 1,000 quarter notes per minute", "the tempo %g is out of range",
@@ -37,7 +37,7 @@ static atc_status check_curve(atc_reporter *reporter, const atc_tempo_point *poi
         return ATC_FAIL(reporter, ATC_INVALID_DATA, "tempo-curve",
                         "add a point where the ramp ends", "the last point starts a ramp");
     }
-    return point->end_bpm == 0 ? ATC_OK : atc_check_bpm(reporter, point->end_bpm);
+    return point->end_bpm == 0 ? ATC_OK : check_bpm(reporter, point->end_bpm);
 }
 
 static atc_status check_quarter(atc_reporter *reporter, double quarter,
@@ -62,7 +62,7 @@ atc_status atc_check_tempo_points(atc_reporter *reporter, const char *list,
     for (int32_t i = 0; i < count; i++) {
         atc_report_at(reporter, "%s[%d]", list, (int)i);
         ATC_TRY(check_quarter(reporter, points[i].quarter, i == 0 ? NULL : &points[i - 1]));
-        ATC_TRY(atc_check_bpm(reporter, points[i].bpm));
+        ATC_TRY(check_bpm(reporter, points[i].bpm));
         ATC_TRY(check_curve(reporter, &points[i], i + 1 == count));
     }
     return ATC_OK;

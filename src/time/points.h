@@ -5,8 +5,7 @@
 #include "attacca/time.h"
 #include "base/report.h"
 
-// These report at the reporter's present place.
-atc_status atc_check_bpm(atc_reporter *reporter, double bpm);
+// Reports at the reporter's present place.
 atc_status atc_check_signature(atc_reporter *reporter, int32_t numerator, int32_t denominator);
 
 // These check each point and their order, and report at `list`[index]. The first point may lie

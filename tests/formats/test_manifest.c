@@ -255,7 +255,7 @@ TEST(files_that_are_not_manifests_are_refused_by_cause) {
                    ATC_NOT_FOUND);
     expect_refusal(write_bytes("wide.mmusic", "\xFF\xFE{\0}\0", 6),
                    &(fault){"", "wrong-encoding", "", "UTF-8"}, ATC_INVALID_DATA);
-    expect_refusal(write_wav("stem.wav", (const float[2]){0}, 1, 48000),
+    expect_refusal(write_wav("stem.mmusic", (const float[2]){0}, 1, 48000),
                    &(fault){"", "not-a-manifest", "", "attacca import"}, ATC_INVALID_DATA);
     const char *large = write_text("large.mmusic", "{}");
     assert_int_equal(truncate(large, (16 << 20) + 1), 0);
