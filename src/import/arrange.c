@@ -4,21 +4,23 @@
 
 #include <math.h>
 
-// Each section's id and family as keys, which are null for stingers and transitions.
+// The sections that are neither stingers nor transitions, by the keys of their ids and families.
 typedef struct directory {
     atc_import_job *job;
-    const char **ids, **families;
+    atc_index ids, families;
 } directory;
 
+static atc_key key_of(atc_import_job *job, const char *name) {
+    return atc_text_key(atc_name_key(job, name));
+}
+
 static directory make_directory(atc_import_job *job) {
-    const size_t count = (size_t)job->result.section_count;
-    const directory names = {job, atc_job_allocate(job, count, sizeof(char *)),
-                             atc_job_allocate(job, count, sizeof(char *))};
-    for (size_t i = 0; i < count; i++) {
+    directory names = {job, {.job = job}, {.job = job}};
+    for (int32_t i = 0; i < job->result.section_count; i++) {
         const atc_import_section *section = &job->result.sections[i];
         if (section->role <= ATC_ROLE_ENDING) {
-            names.ids[i] = atc_name_key(job, section->id);
-            names.families[i] = atc_name_key(job, section->family);
+            atc_index_add(&names.ids, key_of(job, section->id), i);
+            atc_index_add(&names.families, key_of(job, section->family), i);
         }
     }
     return names;
@@ -34,32 +36,67 @@ static bool has_layer(const atc_import_section *section, int32_t layer) {
 }
 
 static size_t prefix_length(const char *text, const char *prefix) {
-    return prefix != NULL && strncmp(text, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
 }
 
-// Marks the loops that a name such as "AB" is made of. Returns the number of parts, or 0.
-static int32_t find_served(const directory *names, int32_t own, bool *served) {
-    const atc_import *result = &names->job->result;
-    int32_t parts = 0;
-    for (const char *rest = names->ids[own]; *rest != '\0'; parts++) {
-        size_t longest = 0;
-        for (int32_t pass = 0; pass < 2; pass++) {
-            for (int32_t i = 0; i < result->section_count; i++) {
-                if (i == own || result->sections[i].role != ATC_ROLE_LOOP) {
-                    continue;
-                }
-                const size_t by_id = prefix_length(rest, names->ids[i]);
-                const size_t length = by_id > 0 ? by_id : prefix_length(rest, names->families[i]);
-                longest = length > longest ? length : longest;
-                served[i] |= pass == 1 && length == longest && length > 0;
-            }
+// Indexes of sections.
+typedef struct section_list {
+    int32_t *items;
+    int32_t count;
+} section_list;
+
+static bool is_other_loop(const directory *names, int32_t index, int32_t own) {
+    return index != own && names->job->result.sections[index].role == ATC_ROLE_LOOP;
+}
+
+static bool has_other_loop(const directory *names, atc_group group, int32_t own) {
+    int32_t i = 0;
+    while (i < group.count && !is_other_loop(names, group.items[i], own)) {
+        i++;
+    }
+    return i < group.count;
+}
+
+// The length of the longest id or family of another loop that the text starts with, or 0.
+static size_t find_part(const directory *names, const char *text, int32_t own) {
+    size_t length = strlen(text);
+    for (; length > 0; length--) {
+        const atc_key key = atc_prefix_key(text, length);
+        if (has_other_loop(names, atc_index_find(&names->ids, key), own) ||
+            has_other_loop(names, atc_index_find(&names->families, key), own)) {
+            break;
         }
-        if (longest == 0) {
+    }
+    return length;
+}
+
+static void serve(const directory *names, int32_t index, int32_t own, section_list *served) {
+    if (is_other_loop(names, index, own) && names->job->result.sections[index].stem_count > 0) {
+        *ATC_APPEND(names->job, served->items, served->count) = index;
+    }
+}
+
+// Lists the loops that a name such as "AB" is made of. Returns the number of parts, or 0.
+static int32_t find_served(const directory *names, int32_t own, section_list *served) {
+    atc_key *parts = NULL;
+    int32_t count = 0;
+    for (const char *rest = atc_name_key(names->job, names->job->result.sections[own].id);
+         *rest != '\0';) {
+        const size_t length = find_part(names, rest, own);
+        if (length == 0) {
             return 0;
         }
-        rest += longest;
+        *ATC_APPEND(names->job, parts, count) = atc_prefix_key(rest, length);
+        rest += length;
     }
-    return parts;
+    for (int32_t i = 0; i < 2 * count; i++) {
+        const atc_group group =
+            atc_index_find(i % 2 == 0 ? &names->ids : &names->families, parts[i / 2]);
+        for (int32_t j = 0; j < group.count; j++) {
+            serve(names, group.items[j], own, served);
+        }
+    }
+    return count;
 }
 
 static void lend(atc_import_job *job, const atc_import_section *from, const char *name,
@@ -84,19 +121,22 @@ static int32_t count_own_stems(const atc_import_section *section) {
 }
 
 // Empties the section if it is really stems that others share.
-static atc_status share(const directory *names, int32_t own, bool *served) {
+static atc_status share(const directory *names, int32_t own) {
     atc_import_job *job = names->job;
     atc_import_section *sections = job->result.sections;
     atc_import_section *source = &sections[own];
     const bool for_all = *source->id == '\0' || atc_is_among(source->id, "all shared common");
-    const int32_t parts = for_all ? 1 : find_served(names, own, served);
+    section_list served = {0};
+    const int32_t parts = for_all ? 1 : find_served(names, own, &served);
+    for (int32_t i = 0; for_all && i < job->result.section_count; i++) {
+        serve(names, i, own, &served);
+    }
     const atc_import_section *lacking = NULL;
     const atc_import_section *having = NULL;
-    for (int32_t i = 0; parts > 0 && i < job->result.section_count; i++) {
-        served[i] |= for_all && i != own && sections[i].role == ATC_ROLE_LOOP;
-        served[i] &= sections[i].stem_count > 0;
-        for (int32_t j = 0; served[i] && j < count_own_stems(source); j++) {
-            *(has_layer(&sections[i], source->stems[j].layer) ? &having : &lacking) = &sections[i];
+    for (int32_t i = 0; i < served.count; i++) {
+        const atc_import_section *section = &sections[served.items[i]];
+        for (int32_t j = 0; j < count_own_stems(source); j++) {
+            *(has_layer(section, source->stems[j].layer) ? &having : &lacking) = section;
         }
     }
     const char *name = for_all ? "all" : atc_phrase_label(job, source->stems[0].file->section);
@@ -113,10 +153,8 @@ static atc_status share(const directory *names, int32_t own, bool *served) {
         source->family = *source->family == '\0' ? "Main" : source->family;
         return ATC_OK;
     }
-    for (int32_t i = 0; i < job->result.section_count; i++) {
-        if (served[i]) {
-            lend(job, source, name, &sections[i]);
-        }
+    for (int32_t i = 0; i < served.count; i++) {
+        lend(job, source, name, &sections[served.items[i]]);
     }
     source->stem_count = 0;
     return ATC_OK;
@@ -124,15 +162,13 @@ static atc_status share(const directory *names, int32_t own, bool *served) {
 
 // The id or the family that the first `length` bytes of a key spell, or null.
 static const char *find_named(const directory *names, const char *key, size_t length) {
-    const atc_import *result = &names->job->result;
-    const char *found = NULL;
-    for (int32_t i = 0; length > 0 && i < result->section_count; i++) {
-        if (prefix_length(key, names->families[i]) == length) {
-            return result->sections[i].family;
-        }
-        found = prefix_length(key, names->ids[i]) == length ? result->sections[i].id : found;
+    const atc_import_section *sections = names->job->result.sections;
+    const int32_t by_family = atc_index_first(&names->families, atc_prefix_key(key, length));
+    const int32_t by_id = atc_index_first(&names->ids, atc_prefix_key(key, length));
+    if (length == 0 || (by_family < 0 && by_id < 0)) {
+        return NULL;
     }
-    return found;
+    return by_family >= 0 ? sections[by_family].family : sections[by_id].id;
 }
 
 // "Explore to Combat"; and once it is known to be a transition, "to Combat" or "Explore Combat".
@@ -166,16 +202,15 @@ static void find_ends(const directory *names, atc_import_section *section) {
 static void find_way_out(const directory *names, atc_import_section *section) {
     const atc_import *result = &names->job->result;
     const atc_phrase name = section->stems[0].file->section;
-    const char *key = atc_name_key(
-        names->job, atc_phrase_id(names->job, atc_phrase_part(name, 0, name.count - 1)));
-    const char *family = NULL;
+    const atc_key key =
+        key_of(names->job, atc_phrase_id(names->job, atc_phrase_part(name, 0, name.count - 1)));
+    const atc_group members = atc_index_find(&names->families, key);
+    const char *family =
+        has_other_loop(names, members, -1) ? result->sections[members.items[0]].family : NULL;
     bool elsewhere = false;
-    for (int32_t i = 0; i < result->section_count; i++) {
-        if (result->sections[i].role == ATC_ROLE_LOOP) {
-            const bool own = atc_same_text(names->families[i], key);
-            family = own ? result->sections[i].family : family;
-            elsewhere |= !own;
-        }
+    for (int32_t i = 0; family != NULL && !elsewhere && i < result->section_count; i++) {
+        elsewhere =
+            result->sections[i].role == ATC_ROLE_LOOP && result->sections[i].family != family;
     }
     if (family != NULL && elsewhere) {
         section->role = ATC_ROLE_TRANSITION;
@@ -203,32 +238,21 @@ static void put_in_order(atc_import_job *job) {
 
 // Spells each family one way, and keeps a stinger's or a transition's id apart from a section's.
 static void tidy_names(const directory *names) {
-    atc_import *result = &names->job->result;
-    for (int32_t i = 0; i < result->section_count; i++) {
-        atc_import_section *section = &result->sections[i];
-        for (int32_t j = 0; j < i; j++) {
-            if (atc_same_text(names->families[i], names->families[j])) {
-                section->family = result->sections[j].family;
-            }
-            if (strcmp(section->id, result->sections[j].id) == 0) {
-                section->id =
-                    atc_job_format(names->job, "%s_%s", section->id,
-                                   section->role == ATC_ROLE_STINGER ? "stinger" : "transition");
-            }
+    atc_import_job *job = names->job;
+    atc_index taken = {.job = job};
+    for (int32_t i = 0; i < job->result.section_count; i++) {
+        atc_import_section *section = &job->result.sections[i];
+        if (section->role <= ATC_ROLE_ENDING) {
+            const int32_t first = atc_index_first(&names->families, key_of(job, section->family));
+            section->family = job->result.sections[first].family;
         }
-    }
-}
-
-// The next loop of the family after `own`, round and round.
-static const atc_import_section *next_loop(const atc_import *result, int32_t own,
-                                           const char *family) {
-    for (int32_t step = 1; step < result->section_count; step++) {
-        const atc_import_section *other = &result->sections[(own + step) % result->section_count];
-        if (other->role == ATC_ROLE_LOOP && other->family == family) {
-            return other;
+        while (atc_index_count(&taken, atc_text_key(section->id)) > 0) {
+            section->id =
+                atc_job_format(job, "%s_%s", section->id,
+                               section->role == ATC_ROLE_STINGER ? "stinger" : "transition");
         }
+        atc_index_add(&taken, atc_text_key(section->id), i);
     }
-    return NULL;
 }
 
 const atc_import_section *atc_import_opening(const atc_import *result) {
@@ -242,18 +266,28 @@ const atc_import_section *atc_import_opening(const atc_import *result) {
     return best;
 }
 
-static void chain(atc_import *result) {
-    if (result->sections[0].role == ATC_ROLE_ENDING) { // a title such as "World's End"
-        result->sections[0].role = ATC_ROLE_LOOP;
+// A family's loops follow one another, round and round, and its introduction leads to the first.
+static void chain(atc_import_job *job) {
+    atc_import_section *sections = job->result.sections;
+    if (sections[0].role == ATC_ROLE_ENDING) { // a title such as "World's End"
+        sections[0].role = ATC_ROLE_LOOP;
     }
-    for (int32_t i = 0; i < result->section_count; i++) {
-        atc_import_section *section = &result->sections[i];
-        const atc_import_section *next =
-            section->role <= ATC_ROLE_INTRO ? next_loop(result, i, section->family) : NULL;
-        if (next == NULL && section->role == ATC_ROLE_INTRO) {
-            next = atc_import_opening(result);
+    atc_index loops = {.job = job};
+    for (int32_t i = 0; i < job->result.section_count; i++) {
+        if (sections[i].role == ATC_ROLE_LOOP) {
+            const atc_key key = atc_text_key(sections[i].family);
+            const atc_group earlier = atc_index_find(&loops, key);
+            if (earlier.count > 0) {
+                sections[earlier.items[earlier.count - 1]].then = sections[i].id;
+                sections[i].then = sections[earlier.items[0]].id;
+            }
+            atc_index_add(&loops, key, i);
         }
-        section->then = next == NULL ? NULL : next->id;
+    }
+    const atc_import_section *opening = atc_import_opening(&job->result);
+    for (int32_t i = 0; opening != NULL && sections[i].role == ATC_ROLE_INTRO; i++) {
+        const int32_t first = atc_index_first(&loops, atc_text_key(sections[i].family));
+        sections[i].then = first < 0 ? opening->id : sections[first].id;
     }
 }
 
@@ -355,11 +389,9 @@ static atc_status count_layers(atc_import_job *job) {
 atc_status atc_import_arrange(atc_import_job *job) {
     atc_import *result = &job->result;
     directory names = make_directory(job);
-    bool *served = atc_job_allocate(job, (size_t)result->section_count, sizeof *served);
     for (int32_t i = 0; i < result->section_count; i++) {
         if (result->sections[i].role == ATC_ROLE_LOOP) {
-            memset(served, 0, (size_t)result->section_count * sizeof *served);
-            ATC_TRY(share(&names, i, served));
+            ATC_TRY(share(&names, i));
         }
     }
     put_in_order(job);
@@ -379,7 +411,7 @@ atc_status atc_import_arrange(atc_import_job *job) {
                         "add the stems of at least one section",
                         "the folder has nothing but stingers, transitions and files left out");
     }
-    chain(result);
+    chain(job);
     ATC_TRY(count_layers(job));
     for (int32_t i = 0; i < result->section_count; i++) {
         if (result->sections[i].role != ATC_ROLE_STINGER) {

@@ -18,6 +18,7 @@ typedef struct midi_score {
     const char *path;
     atc_midi_info info;
     midi_cue *cues;
+    atc_index cues_by_key;
     int32_t cue_count, sections_marked;
 } midi_score;
 
@@ -29,32 +30,33 @@ static bool is_loop_start(const char *key) {
     return strcmp(key, "loopstart") == 0;
 }
 
-static bool names_section(atc_import_job *job, const char *key, const atc_import_section *section) {
-    return strcmp(key, atc_name_key(job, section->id)) == 0;
+// The sections, by the keys of their ids.
+static atc_index index_sections(atc_import_job *job) {
+    atc_index sections = {.job = job};
+    for (int32_t i = 0; i < job->result.section_count; i++) {
+        atc_index_add(&sections, atc_text_key(atc_name_key(job, job->result.sections[i].id)), i);
+    }
+    return sections;
 }
 
-static atc_status open_score(atc_import_job *job, const char *path, midi_score *opened) {
+static atc_status open_score(const atc_index *sections, const char *path, midi_score *opened) {
+    atc_import_job *job = sections->job;
     atc_midi_file_close(job->midi);
     job->midi = NULL;
     ATC_TRY(atc_midi_file_open(atc_job_path(job, path), &job->host, &job->midi));
-    *opened = (midi_score){.job = job, .path = path};
+    *opened = (midi_score){.job = job, .path = path, .cues_by_key.job = job};
     ATC_TRY(atc_midi_file_get_info(job->midi, &opened->info));
     if (opened->info.marker_count > ATC_IMPORT_MAX_FILES) {
         return ATC_FAIL(atc_job_about(job, path), ATC_LIMIT_EXCEEDED, "limit-exceeded",
                         "remove some", "there are more than %d markers", ATC_IMPORT_MAX_FILES);
-    }
-    const char **ids = atc_job_allocate(job, (size_t)job->result.section_count, sizeof(char *));
-    for (int32_t i = 0; i < job->result.section_count; i++) {
-        ids[i] = atc_name_key(job, job->result.sections[i].id);
     }
     for (int32_t i = 0; i < opened->info.marker_count; i++) {
         atc_midi_event event;
         ATC_TRY(atc_midi_file_get_marker(job->midi, i, &event));
         midi_cue found = {atc_job_format(job, "%s", event.text), atc_name_key(job, event.text),
                           event.tick, false};
-        for (int32_t j = 0; j < job->result.section_count; j++) {
-            found.bounds |= strcmp(found.key, ids[j]) == 0;
-        }
+        found.bounds = atc_index_count(sections, atc_text_key(found.key)) > 0;
+        atc_index_add(&opened->cues_by_key, atc_text_key(found.key), i);
         opened->sections_marked += found.bounds;
         found.bounds |= is_end(found.key);
         *ATC_APPEND(job, opened->cues, opened->cue_count) = found;
@@ -154,27 +156,23 @@ static atc_midi_region place_section(const midi_score *score, int64_t start,
 
 // The tick of the marker with the section's name, or -1.
 static int64_t start_of(const midi_score *score, const atc_import_section *section) {
-    const char *key = atc_name_key(score->job, section->id);
-    for (int32_t i = 0; i < score->cue_count; i++) {
-        if (strcmp(score->cues[i].key, key) == 0) {
-            return score->cues[i].tick;
-        }
-    }
-    return -1;
+    const int32_t cue =
+        atc_index_first(&score->cues_by_key, atc_text_key(atc_name_key(score->job, section->id)));
+    return cue < 0 ? -1 : score->cues[cue].tick;
 }
 
 // The section that a file such as Theme_Combat.mid or Combat/Tempo.mid belongs to, or -1.
-static int32_t owner_of(atc_import_job *job, const char *path) {
+static int32_t owner_of(const atc_index *sections, const char *path) {
+    atc_import_job *job = sections->job;
     const char *plain = atc_job_copy(job, path, (size_t)(strrchr(path, '.') - path));
     const atc_phrase name = atc_stem_name_read(job, plain).phrase;
     for (int32_t count = atc_min32(name.count, 8); count > 0; count--) {
         for (int32_t first = name.count - count; first >= 0; first--) {
             const atc_phrase part = atc_phrase_part(name, first, first + count);
             const char *key = atc_name_key(job, atc_phrase_id(job, part));
-            for (int32_t i = 0; i < job->result.section_count; i++) {
-                if (names_section(job, key, &job->result.sections[i])) {
-                    return i;
-                }
+            const int32_t owner = atc_index_first(sections, atc_text_key(key));
+            if (owner >= 0) {
+                return owner;
             }
         }
     }
@@ -226,12 +224,13 @@ static bool agree(const atc_import_section *a, const atc_import_section *b) {
 }
 
 atc_status atc_import_conduct(atc_import_job *job, atc_midi_region *regions) {
+    const atc_index sections = index_sections(job);
     midi_score best = {0};
     atc_import_section best_maps = {0};
     const char *rival = NULL;
     for (int32_t i = 0; i < job->midi_count; i++) {
         midi_score score;
-        ATC_TRY(open_score(job, job->midi_paths[i], &score));
+        ATC_TRY(open_score(&sections, job->midi_paths[i], &score));
         if (score.info.file_ppq == 0 || (!job->midi->states_tempo && score.cue_count == 0)) {
             atc_job_skip(job, score.path,
                          score.info.file_ppq == 0 ? "it counts timecode, not beats"
@@ -239,7 +238,7 @@ atc_status atc_import_conduct(atc_import_job *job, atc_midi_region *regions) {
                          NULL);
             continue;
         }
-        const int32_t owner = score.sections_marked > 1 ? -1 : owner_of(job, score.path);
+        const int32_t owner = score.sections_marked > 1 ? -1 : owner_of(&sections, score.path);
         if (owner >= 0) {
             atc_import_section *section = &job->result.sections[owner];
             if (section->tempo_count == 0) {
@@ -267,6 +266,6 @@ atc_status atc_import_conduct(atc_import_job *job, atc_midi_region *regions) {
     if (best.path == NULL || rival != NULL) {
         return ATC_OK;
     }
-    ATC_TRY(open_score(job, best.path, &best));
+    ATC_TRY(open_score(&sections, best.path, &best));
     return conduct_all(&best, regions);
 }

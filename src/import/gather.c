@@ -10,7 +10,8 @@ typedef struct placed {
     int32_t first, next;         // indexes of its section's files, in order; file_count ends them
 } placed;
 
-int32_t atc_import_layer_of(atc_import_job *job, const char *id) {
+// Adds the layer if it is new.
+static int32_t layer_of(atc_import_job *job, const char *id) {
     atc_import *result = &job->result;
     for (int32_t i = 0; i < result->layer_count; i++) {
         if (strcmp(result->layers[i].id, id) == 0) {
@@ -179,7 +180,7 @@ static int32_t add_layer(atc_import_job *job, const placed *files, int32_t index
         first++;
     }
     const atc_stem_file *file = files[first].file;
-    const int32_t found = atc_import_layer_of(job, layer_id(job, file));
+    const int32_t found = layer_of(job, layer_id(job, file));
     atc_import_layer *layer = &job->result.layers[found];
     layer->rank = is_whole_mix(file) ? -1 : atc_layer_rank(file->layer);
     layer->mix = file->name.mix - 1;
@@ -202,7 +203,7 @@ static atc_status add_section(atc_import_job *job, const placed *files, int32_t 
         const int32_t layer = add_layer(job, files, i);
         *ATC_APPEND(job, section.stems, section.stem_count) = (atc_import_stem){
             .path = file->path,
-            .tail_path = tail == NULL ? NULL : tail->path,
+            .tail = tail,
             .layer = layer,
             .revision = (int32_t)file->name.revision,
             .sample_rate = file->sample_rate,

@@ -47,17 +47,16 @@ typedef enum atc_import_fit {
 } atc_import_fit;
 
 typedef struct atc_import_stem {
-    const char *path;      // within the folder
-    const char *tail_path; // or null
-    const char *shared;    // the name that it has for several sections, such as "AB"; or null
-    int32_t layer;         // takes of one layer follow one another
-    int32_t revision;      // or 0
+    const char *path;   // within the folder
+    const char *shared; // the name that it has for several sections, such as "AB"; or null
+    int32_t layer;      // takes of one layer follow one another
+    int32_t revision;   // or 0
     int32_t sample_rate;
     int64_t frames;
     int64_t entry_frames; // of the downbeat, where pickup_beats cannot say it; else 0
     atc_import_fit fit;
     bool spare_frame; // from a DAW that rounds up; played, it would click on the next downbeat
-    const struct atc_stem_file *file;
+    const struct atc_stem_file *file, *tail; // the tail may be null
 } atc_import_stem;
 
 typedef struct atc_import_marker {

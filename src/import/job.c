@@ -64,6 +64,16 @@ char *atc_job_format(atc_import_job *job, const char *format, ...) {
     return text.text;
 }
 
+const char *atc_job_join(const atc_job_list *list, const char *between) {
+    atc_job_text text = {.job = list->job};
+    atc_job_append(&text, "", 0);
+    for (int32_t i = 0; i < list->count; i++) {
+        atc_job_append(&text, between, i == 0 ? 0 : strlen(between));
+        atc_job_append(&text, list->items[i], strlen(list->items[i]));
+    }
+    return text.text;
+}
+
 const char *atc_job_quote(atc_import_job *job, const char *text) {
     atc_job_text quoted = {.job = job};
     atc_job_append(&quoted, "\"", 1);

@@ -6,18 +6,18 @@
 #include "base/memory.h"
 #include "base/report.h"
 #include "import/import.h"
+#include "import/index.h"
 #include "import/metadata.h"
 #include "import/name.h"
 
 #include <setjmp.h>
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #define ATC_IMPORT_MAX_FILES 4096
 
 typedef struct atc_stem_file {
     const char *path; // within the folder
-    dev_t device;
-    ino_t node;
+    atc_key identity;
     int32_t format; // lower is better
     atc_stem_name name;
     atc_phrase section, layer; // the name's two parts
@@ -82,6 +82,20 @@ typedef struct atc_job_text {
 void atc_job_append(atc_job_text *text, const char *more, size_t length);
 void atc_job_print(atc_job_text *text, const char *format, ...) ATC_PRINTF(2, 3);
 
+// Texts to be joined. Start from `{.job = job}`.
+typedef struct atc_job_list {
+    atc_import_job *job;
+    const char **items;
+    int32_t count;
+} atc_job_list;
+
+// Adds a formatted text.
+#define ATC_ADD(list, ...)                                    \
+    (*ATC_APPEND((list)->job, (list)->items, (list)->count) = \
+         atc_job_format((list)->job, __VA_ARGS__))
+
+const char *atc_job_join(const atc_job_list *list, const char *between);
+
 // A path within the folder, as it is opened.
 const char *atc_job_path(atc_import_job *job, const char *path);
 
@@ -92,6 +106,11 @@ void atc_job_skip(atc_import_job *job, const char *path, const char *reason, con
 
 static inline bool atc_same_text(const char *a, const char *b) {
     return a != NULL && b != NULL && strcmp(a, b) == 0;
+}
+
+// The same for every path to one file or folder.
+static inline atc_key atc_file_identity(const struct stat *about) {
+    return atc_hash_combine((uint64_t)about->st_dev, (uint64_t)about->st_ino);
 }
 
 static inline bool atc_is_special(const atc_stem_file *file) {
@@ -113,8 +132,5 @@ atc_status atc_import_probe(atc_import_job *job, atc_stem_file *file);
 
 // The loop that the music opens with, or null if there is none.
 const atc_import_section *atc_import_opening(const atc_import *result);
-
-// The layer with this id, which is added if it is new.
-int32_t atc_import_layer_of(atc_import_job *job, const char *id);
 
 #endif

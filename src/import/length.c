@@ -291,7 +291,7 @@ static atc_status use_file_length(const section_ruler *ruler) {
         bars--;
     }
     set_bars(ruler, bars, ATC_FROM_LENGTH);
-    if (section->stems[0].tail_path == NULL) {
+    if (section->stems[0].tail == NULL) {
         ATC_TRY(drop_ringing_bars(ruler));
     }
     bars = section->bars;
@@ -383,21 +383,18 @@ static void fit_stem(const section_ruler *ruler, atc_import_stem *stem) {
                            "with silence",
                            (long long)-excess, (double)-excess / stem->sample_rate, section->id);
     }
-    for (int32_t i = 0; stem->tail_path != NULL && i < ruler->job->file_count; i++) {
-        const atc_stem_file *file = &ruler->job->files[i];
-        if (file->path == stem->tail_path) {
-            if ((double)file->frames / file->sample_rate > section->seconds) {
-                atc_report_warning(
-                    atc_job_about(ruler->job, file->path), "long-tail",
-                    "if it holds the music too, end its name in _with_tail",
-                    "it is taken as the tail of \"%s\", but is longer than the section",
-                    stem->path);
-            }
-            stem->fit = stem->fit == ATC_FIT_SHORT ? stem->fit : ATC_FIT_TAIL;
-            section->tail_seconds =
-                fmax(section->tail_seconds, (double)file->frames / file->sample_rate);
-        }
+    if (stem->tail == NULL) {
+        return;
     }
+    const double tail_seconds = (double)stem->tail->frames / stem->tail->sample_rate;
+    if (tail_seconds > section->seconds) {
+        atc_report_warning(atc_job_about(ruler->job, stem->tail->path), "long-tail",
+                           "if it holds the music too, end its name in _with_tail",
+                           "it is taken as the tail of \"%s\", but is longer than the section",
+                           stem->path);
+    }
+    stem->fit = stem->fit == ATC_FIT_SHORT ? stem->fit : ATC_FIT_TAIL;
+    section->tail_seconds = fmax(section->tail_seconds, tail_seconds);
 }
 
 static double beat_of_quarter(const section_ruler *ruler, double quarter) {

@@ -48,9 +48,6 @@ static const collection *collection_of(const atc_node *node) {
 
 // 0 for different items, and otherwise more the more they have in common.
 static int32_t likeness(const collection *kind, const atc_node *a, const atc_node *b) {
-    if (kind == &fields) {
-        return atc_same_text(a->key, b->key);
-    }
     if (kind->identity[0] == NULL) {
         return atc_node_equal(a, b) || atc_shares_file(a, b);
     }
@@ -70,14 +67,35 @@ static int32_t likeness(const collection *kind, const atc_node *a, const atc_nod
     return score;
 }
 
-static atc_node *closest(const collection *kind, const atc_node *item, const atc_node *parent) {
-    if (kind == &fields) {
-        return atc_node_get(parent, item->key);
+// Equal for any two items that have some likeness.
+static atc_key likeness_key(const collection *kind, const atc_node *item) {
+    const char *text = item->key;
+    if (kind->identity[0] != NULL) {
+        text = atc_node_text(item, kind->identity[0]);
+    } else if (kind != &fields) {
+        text = strcmp(kind->key, "takes") == 0 ? NULL : item->text;
     }
+    return text == NULL ? 0 : atc_text_key(text);
+}
+
+static atc_node_table items_of(atc_import_job *job, const collection *kind,
+                               const atc_node *parent) {
+    atc_node_table items = {.index.job = job};
+    ATC_EACH(item, parent) {
+        atc_node_table_add(&items, likeness_key(kind, item), item);
+    }
+    return items;
+}
+
+static atc_node *closest(const collection *kind, const atc_node *item,
+                         const atc_node_table *items) {
+    const atc_group alike = atc_index_find(&items->index, likeness_key(kind, item));
     atc_node *best = NULL;
     int32_t most = 0;
-    ATC_EACH(other, parent) {
-        const int32_t score = likeness(kind, item, other);
+    for (int32_t i = 0; items->nodes != NULL && i < alike.count; i++) {
+        atc_node *other = items->nodes[alike.items[i]];
+        // Of two fields with one name, the last counts.
+        const int32_t score = kind == &fields ? i + 1 : likeness(kind, item, other);
         best = score > most ? other : best;
         most = atc_max32(most, score);
     }
@@ -85,9 +103,9 @@ static atc_node *closest(const collection *kind, const atc_node *item, const atc
 }
 
 // The counterpart in `other` of an item of `own`: each is the other's closest.
-static atc_node *partner(const collection *kind, const atc_node *item, const atc_node *own,
-                         const atc_node *other) {
-    atc_node *found = item == NULL ? NULL : closest(kind, item, other);
+static atc_node *partner(const collection *kind, const atc_node *item, const atc_node_table *own,
+                         const atc_node_table *other) {
+    atc_node *found = closest(kind, item, other);
     return found != NULL && closest(kind, found, own) == item ? found : NULL;
 }
 
@@ -156,13 +174,8 @@ static bool was_placed_by_hand(const merge_state *merger, const atc_node *parent
            atc_shares_file(files, merger->roots.edited);
 }
 
-static void add_item(const merge_state *merger, atc_versions parents, const collection *kind,
+static void add_item(const merge_state *merger, atc_versions parents, const atc_node *before,
                      const atc_node *item, const char *place, bool by_hand) {
-    const atc_node *before = NULL;
-    for (const atc_node *later = item->next; !kind->appends && later != NULL && before == NULL;
-         later = later->next) {
-        before = partner(kind, later, parents.fresh, parents.edited);
-    }
     atc_node *added = atc_node_insert(merger->job, parents.edited, before, item);
     const bool lost_layer = atc_same_text(parents.fresh->key, "stems") &&
                             was_deleted(merger, "layers", "id", item->key);
@@ -195,26 +208,36 @@ static void drop_item(const merge_state *merger, atc_node *parent, atc_node *bas
 typedef struct match {
     atc_versions nodes;
     bool by_hand;
+    const atc_node *before; // where in the edited list it would go; null for last
 } match;
 
 static match *match_items(const merge_state *merger, atc_versions parents, const collection *kind,
                           int32_t *count) {
+    atc_import_job *job = merger->job;
+    const atc_node_table old = items_of(job, kind, parents.base);
+    const atc_node_table kept = items_of(job, kind, parents.edited);
+    const atc_node_table now = items_of(job, kind, parents.fresh);
+    atc_index taken = {.job = job}; // edited items, by address
     match *matches = NULL;
     ATC_EACH(base, parents.base) {
-        if (partner(kind, base, parents.base, parents.fresh) == NULL) {
-            ATC_APPEND(merger->job, matches, *count)->nodes =
-                (atc_versions){base, partner(kind, base, parents.base, parents.edited), NULL};
+        if (partner(kind, base, &old, &now) == NULL) {
+            atc_node *edited = partner(kind, base, &old, &kept);
+            atc_index_add(&taken, (uintptr_t)edited, *count);
+            ATC_APPEND(job, matches, *count)->nodes = (atc_versions){base, edited, NULL};
         }
     }
     ATC_EACH(fresh, parents.fresh) {
-        atc_node *base = partner(kind, fresh, parents.fresh, parents.base);
-        atc_node *edited = base != NULL ? partner(kind, base, parents.base, parents.edited)
-                                        : partner(kind, fresh, parents.fresh, parents.edited);
-        for (int32_t i = 0; i < *count; i++) {
-            edited = matches[i].nodes.edited == edited ? NULL : edited;
-        }
+        atc_node *base = partner(kind, fresh, &now, &old);
+        atc_node *edited =
+            base != NULL ? partner(kind, base, &old, &kept) : partner(kind, fresh, &now, &kept);
+        edited = atc_index_count(&taken, (uintptr_t)edited) > 0 ? NULL : edited;
+        atc_index_add(&taken, (uintptr_t)edited, *count);
         const bool by_hand = base == NULL && was_placed_by_hand(merger, parents.fresh, fresh);
-        *ATC_APPEND(merger->job, matches, *count) = (match){{base, edited, fresh}, by_hand};
+        *ATC_APPEND(job, matches, *count) = (match){{base, edited, fresh}, by_hand, NULL};
+    }
+    for (int32_t i = *count - 1; !kind->appends && i > 0; i--) {
+        matches[i - 1].before =
+            matches[i].nodes.edited != NULL ? matches[i].nodes.edited : matches[i].before;
     }
     return matches;
 }
@@ -234,7 +257,7 @@ static void merge_items(const merge_state *merger, atc_versions parents, const c
         } else if (nodes.edited != NULL) {
             merge_value(merger, nodes, place);
         } else if (nodes.base == NULL) {
-            add_item(merger, parents, kind, nodes.fresh, place, matches[i].by_hand);
+            add_item(merger, parents, matches[i].before, nodes.fresh, place, matches[i].by_hand);
         } else if (!atc_node_equal(nodes.base, nodes.fresh)) {
             atc_import_note(merger->job, ATC_CHANGE_LEFT_OUT, place, NULL, nodes.fresh);
         }

@@ -21,13 +21,12 @@ static const char *const audio_endings[] = {"wav",  "wave", "bwf", "rf64", "aif"
 typedef struct folder {
     const char *path; // empty, or ending in a slash
     int32_t depth;
-    dev_t device;
-    ino_t node;
 } folder;
 
 typedef struct folder_walk {
     atc_import_job *job;
     folder *folders;
+    atc_index visited; // by device and node
     int32_t folder_count, entries;
 } folder_walk;
 
@@ -77,11 +76,8 @@ static atc_status add_audio(atc_import_job *job, const char *path, int32_t forma
     if (name.copy) {
         atc_job_skip(job, path, "a copy", NULL);
     } else {
-        *ATC_APPEND(job, job->files, job->file_count) = (atc_stem_file){.path = path,
-                                                                        .device = about->st_dev,
-                                                                        .node = about->st_ino,
-                                                                        .format = format,
-                                                                        .name = name};
+        *ATC_APPEND(job, job->files, job->file_count) = (atc_stem_file){
+            .path = path, .identity = atc_file_identity(about), .format = format, .name = name};
     }
     return ATC_OK;
 }
@@ -106,13 +102,11 @@ static atc_status add_file(atc_import_job *job, const char *path, const struct s
 
 static void add_folder(folder_walk *walk, const char *path, int32_t depth,
                        const struct stat *about) {
-    for (int32_t i = 0; i < walk->folder_count; i++) {
-        if (walk->folders[i].device == about->st_dev && walk->folders[i].node == about->st_ino) {
-            return; // a link back
-        }
+    const atc_key identity = atc_file_identity(about);
+    if (atc_index_count(&walk->visited, identity) == 0) { // or else it is a link back
+        atc_index_add(&walk->visited, identity, walk->folder_count);
+        *ATC_APPEND(walk->job, walk->folders, walk->folder_count) = (folder){path, depth};
     }
-    *ATC_APPEND(walk->job, walk->folders, walk->folder_count) =
-        (folder){path, depth, about->st_dev, about->st_ino};
 }
 
 static atc_status add_entry(folder_walk *walk, folder parent, const char *name) {
@@ -170,7 +164,7 @@ static atc_status list_folder(folder_walk *walk, folder parent) {
 }
 
 atc_status atc_import_scan(atc_import_job *job) {
-    folder_walk walk = {.job = job};
+    folder_walk walk = {.job = job, .visited.job = job};
     struct stat about = {0};
     (void)stat(job->options.folder, &about);
     add_folder(&walk, "", 0, &about);

@@ -65,47 +65,69 @@ static int32_t end_of_repeat(atc_phrase phrase, atc_phrase part) {
     return 0;
 }
 
-// Whether another name has the same words before or after the cut, but not both.
-static bool cut_recurs(const atc_import_job *job, const atc_phrase *names, atc_phrase name,
-                       int32_t cut) {
-    const atc_phrase tail = rest_of(name, cut);
-    for (int32_t i = 0; i < job->file_count; i++) {
-        const atc_phrase other = names[i];
-        if (atc_is_special(&job->files[i]) || atc_phrase_equal(other, name)) {
-            continue;
+// The names without their title, and the parts that they have in common.
+typedef struct name_parts {
+    atc_phrase *names;
+    atc_pairs heads; // each beginning with the word after it
+    atc_index wholes, tails;
+    atc_index layers; // the endings of names that do not start with an instrument
+} name_parts;
+
+static void add_parts(name_parts *parts, const atc_stem_file *file, atc_phrase name) {
+    const bool leads = atc_starts_with_instrument(name);
+    for (int32_t cut = 1; cut < name.count; cut++) {
+        const atc_key tail = atc_phrase_key(rest_of(name, cut));
+        if (!leads) {
+            atc_index_add(&parts->layers, tail, 0);
         }
-        if ((other.count > cut && atc_phrase_common(other, name) == cut) ||
-            (other.count > tail.count &&
-             atc_phrase_equal(rest_of(other, other.count - tail.count), tail))) {
-            return true;
+        if (!atc_is_special(file)) {
+            atc_pairs_add(&parts->heads, atc_phrase_key(atc_phrase_part(name, 0, cut)),
+                          atc_text_key(name.words[cut].key));
+            atc_index_add(&parts->tails, tail, 0);
         }
     }
-    return false;
+    if (!atc_is_special(file)) {
+        atc_index_add(&parts->wholes, atc_phrase_key(name), 0);
+    }
+}
+
+static name_parts find_parts(atc_import_job *job, atc_phrase title) {
+    name_parts parts = {atc_job_allocate(job, (size_t)job->file_count, sizeof(atc_phrase)),
+                        atc_pairs_begin(job),
+                        {.job = job},
+                        {.job = job},
+                        {.job = job}};
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_phrase name = job->files[i].name.phrase;
+        int32_t common = atc_phrase_common(name, title);
+        while (!ends_field(name, common)) {
+            common--;
+        }
+        parts.names[i] = rest_of(name, common);
+        add_parts(&parts, &job->files[i], parts.names[i]);
+    }
+    return parts;
+}
+
+// Whether another name has the same words before or after the cut, but not both.
+static bool cut_recurs(const name_parts *parts, atc_phrase name, int32_t cut) {
+    return atc_pairs_have_other_right(&parts->heads, atc_phrase_key(atc_phrase_part(name, 0, cut)),
+                                      atc_text_key(name.words[cut].key)) ||
+           atc_index_count(&parts->tails, atc_phrase_key(rest_of(name, cut))) >
+               atc_index_count(&parts->wholes, atc_phrase_key(name));
 }
 
 // Whether the words from `cut` on also end another name, as "Harp" does in "Key West_Harp" and
 // "Lake_Harp", and those before it are no instrument's, as they are in "Drums_Reverb".
-static bool is_layer_elsewhere(const atc_import_job *job, const atc_phrase *names, atc_phrase name,
-                               int32_t cut) {
+static bool is_layer_elsewhere(const name_parts *parts, atc_phrase name, int32_t cut) {
     const char *before = name.words[cut - 1].key;
-    if (atc_instrument_rank(before) >= 0 || atc_is_number(before) ||
-        name.words[cut].gap < ATC_GAP_UNDERSCORE) {
-        return false;
-    }
-    for (int32_t i = 0; i < job->file_count; i++) {
-        const int32_t own = names[i].count - (name.count - cut);
-        if (own > 0 && !atc_starts_with_instrument(names[i]) &&
-            atc_phrase_equal(rest_of(names[i], own), rest_of(name, cut))) {
-            return true;
-        }
-    }
-    return false;
+    return atc_instrument_rank(before) < 0 && !atc_is_number(before) &&
+           name.words[cut].gap >= ATC_GAP_UNDERSCORE &&
+           atc_index_count(&parts->layers, atc_phrase_key(rest_of(name, cut))) > 0;
 }
 
 // Where the layer starts; the name's length if there is none, and 0 if it is all layer.
-static int32_t find_cut(const atc_import_job *job, const atc_phrase *names, int32_t index) {
-    const atc_stem_file *file = &job->files[index];
-    const atc_phrase name = names[index];
+static int32_t find_cut(const name_parts *parts, const atc_stem_file *file, atc_phrase name) {
     const atc_gap firmest = firmest_gap(name);
     const int32_t title_words = file->name.phrase.count - name.count;
     int32_t last = 0;
@@ -117,7 +139,7 @@ static int32_t find_cut(const atc_import_job *job, const atc_phrase *names, int3
         if (firmest != ATC_GAP_FOLDER &&
             (atc_starts_with_instrument(tail) || atc_names_full_mix(tail))) {
             const bool leads = atc_starts_with_instrument(name) || atc_names_full_mix(name);
-            return leads && !is_layer_elsewhere(job, names, name, i) ? 0 : i;
+            return leads && !is_layer_elsewhere(parts, name, i) ? 0 : i;
         }
         last = i;
     }
@@ -132,7 +154,7 @@ static int32_t find_cut(const atc_import_job *job, const atc_phrase *names, int3
                            !atc_starts_with_instrument(name) &&
                            !atc_is_section_word(name.words[last].key) &&
                            ends_field(file->name.phrase, title_words + last);
-    return plausible && cut_recurs(job, names, name, last) ? last : name.count;
+    return plausible && cut_recurs(parts, name, last) ? last : name.count;
 }
 
 static void cut_name(atc_stem_file *file, atc_phrase name, int32_t cut) {
@@ -153,20 +175,32 @@ static void cut_name(atc_stem_file *file, atc_phrase name, int32_t cut) {
     }
 }
 
-// Combat_Big_Thing, beside Combat_Drums, is a layer of Combat; Combat_B_Drums is not.
-static void join_stray_words(atc_import_job *job, atc_stem_file *file) {
-    int32_t keep = 0;
+// Each section with its layers, of the files that have both.
+static atc_pairs find_places(atc_import_job *job, bool with_special) {
+    atc_pairs places = atc_pairs_begin(job);
     for (int32_t i = 0; i < job->file_count; i++) {
-        const atc_stem_file *other = &job->files[i];
-        const int32_t common = atc_phrase_common(other->section, file->section);
-        if (other->layer.count == 0 || common == 0 || common != other->section.count) {
-            continue;
+        const atc_stem_file *file = &job->files[i];
+        if (file->section.count > 0 && file->layer.count > 0 &&
+            (with_special || !atc_is_special(file))) {
+            atc_pairs_add(&places, atc_phrase_key(file->section), atc_phrase_key(file->layer));
         }
-        if (common == file->section.count ? !atc_phrase_equal(other->layer, file->layer)
-                                          : atc_phrase_equal(other->layer, file->layer)) {
+    }
+    return places;
+}
+
+// Combat_Big_Thing, beside Combat_Drums, is a layer of Combat; Combat_B_Drums is not.
+static void join_stray_words(const atc_pairs *places, atc_stem_file *file) {
+    const atc_key layer = atc_phrase_key(file->layer);
+    if (atc_pairs_have_other_right(places, atc_phrase_key(file->section), layer)) {
+        return;
+    }
+    int32_t keep = 0;
+    for (int32_t count = 1; count < file->section.count; count++) {
+        const atc_key shorter = atc_phrase_key(atc_phrase_part(file->section, 0, count));
+        if (atc_pairs_have(places, shorter, layer)) {
             return;
         }
-        keep = common < file->section.count ? common : keep;
+        keep = atc_pairs_have_other_right(places, shorter, layer) ? count : keep;
     }
     const atc_name_word *next = &file->section.words[keep];
     if (keep > 0 && !atc_is_special(file) && file->name.mix == 0 && next->gap > ATC_GAP_NONE &&
@@ -182,30 +216,36 @@ static bool ends_in_number(const atc_stem_file *file) {
            atc_is_number(file->section.words[file->section.count - 1].key);
 }
 
-// In Combat_01_Drums and Combat_02_Bass, the numbers are the tracks'.
-static bool has_track_number(const atc_import_job *job, const atc_stem_file *file) {
-    bool others = false;
-    for (int32_t i = 0; ends_in_number(file) && i < job->file_count; i++) {
-        const atc_stem_file *other = &job->files[i];
-        if (ends_in_number(other) && other->section.count == file->section.count &&
-            atc_phrase_common(other->section, file->section) >= file->section.count - 1) {
-            const bool same_number = atc_phrase_equal(other->section, file->section);
-            if (same_number != atc_phrase_equal(other->layer, file->layer)) {
-                return false;
-            }
-            others |= !same_number;
-        }
-    }
-    return others;
+// A file whose section ends in a number. Its number and its layer are keyed within the rest.
+typedef struct track {
+    atc_key section, number, layer;
+} track;
+
+static track track_of(const atc_stem_file *file) {
+    const atc_key section =
+        atc_phrase_key(atc_phrase_part(file->section, 0, file->section.count - 1));
+    return (track){section, atc_phrase_key(file->section),
+                   atc_hash_combine(section, atc_phrase_key(file->layer))};
 }
 
+// In Combat_01_Drums and Combat_02_Bass, the numbers are the tracks'.
 static void drop_track_numbers(atc_import_job *job) {
-    bool *numbered = atc_job_allocate(job, (size_t)job->file_count, sizeof *numbered);
+    atc_pairs numbers = atc_pairs_begin(job);
+    atc_pairs layers = atc_pairs_begin(job);
     for (int32_t i = 0; i < job->file_count; i++) {
-        numbered[i] = has_track_number(job, &job->files[i]);
+        if (ends_in_number(&job->files[i])) {
+            const track own = track_of(&job->files[i]);
+            atc_pairs_add(&numbers, own.section, own.number);
+            atc_pairs_add(&layers, own.number, own.layer);
+        }
     }
     for (int32_t i = 0; i < job->file_count; i++) {
-        job->files[i].section.count -= numbered[i];
+        if (ends_in_number(&job->files[i])) {
+            const track own = track_of(&job->files[i]);
+            job->files[i].section.count -=
+                atc_pairs_have_other_right(&numbers, own.section, own.number) &&
+                atc_pairs_are_exclusive(&layers, own.number, own.layer);
+        }
     }
 }
 
@@ -324,7 +364,8 @@ static void settle(atc_stem_file *file, atc_import_reading reading, atc_phrase t
 
 // Whether these are the tracks of one bounce, some with names that are no instrument's: no section
 // and no layer comes twice, and no word speaks of a section.
-static bool is_one_cue(const atc_import_job *job, const atc_phrase *names) {
+static bool is_one_cue(atc_import_job *job, const atc_phrase *names) {
+    const atc_pairs places = find_places(job, false);
     bool has_instrument = job->options.reading == ATC_IMPORT_AS_LAYERS;
     for (int32_t i = 0; i < job->file_count; i++) {
         const atc_stem_file *file = &job->files[i];
@@ -336,13 +377,10 @@ static bool is_one_cue(const atc_import_job *job, const atc_phrase *names) {
             return false;
         }
         has_instrument |= atc_starts_with_instrument(names[i]);
-        for (int32_t j = 0; j < i && file->section.count > 0 && file->layer.count > 0; j++) {
-            const atc_stem_file *other = &job->files[j];
-            if (!atc_is_special(other) && other->section.count > 0 && other->layer.count > 0 &&
-                atc_phrase_equal(other->section, file->section) !=
-                    atc_phrase_equal(other->layer, file->layer)) {
-                return false;
-            }
+        if (file->section.count > 0 && file->layer.count > 0 &&
+            !atc_pairs_are_exclusive(&places, atc_phrase_key(file->section),
+                                     atc_phrase_key(file->layer))) {
+            return false;
         }
     }
     return has_instrument && job->options.reading != ATC_IMPORT_AS_SECTIONS;
@@ -364,24 +402,19 @@ static atc_phrase name_of_title(const atc_import_job *job, atc_phrase title) {
 atc_status atc_import_split(atc_import_job *job) {
     const atc_phrase title = find_title(job);
     job->title = title.count > 0 ? atc_phrase_id(job, title) : "";
-    atc_phrase *names = atc_job_allocate(job, (size_t)job->file_count, sizeof *names);
+    const name_parts parts = find_parts(job, title);
+    const atc_phrase *names = parts.names;
     for (int32_t i = 0; i < job->file_count; i++) {
-        const atc_phrase name = job->files[i].name.phrase;
-        int32_t common = atc_phrase_common(name, title);
-        while (!ends_field(name, common)) {
-            common--;
-        }
-        names[i] = rest_of(name, common);
-    }
-    for (int32_t i = 0; i < job->file_count; i++) {
-        cut_name(&job->files[i], names[i], find_cut(job, names, i));
+        cut_name(&job->files[i], names[i], find_cut(&parts, &job->files[i], names[i]));
     }
     const bool one_cue = is_one_cue(job, names);
+    const atc_pairs places = find_places(job, true);
     for (int32_t i = 0; i < job->file_count; i++) {
         if (one_cue && !atc_is_special(&job->files[i])) {
             cut_name(&job->files[i], names[i], 0);
+        } else {
+            join_stray_words(&places, &job->files[i]);
         }
-        join_stray_words(job, &job->files[i]);
     }
     drop_track_numbers(job);
     drop_title_from_layers(job);

@@ -117,23 +117,23 @@ static void drop_credit(atc_import_job *job) {
     }
 }
 
-static bool are_neighbours(const atc_stem_file *a, const atc_stem_file *b) {
-    const char *slash = strrchr(a->path, '/');
-    const size_t length = slash == NULL ? 0 : (size_t)(slash - a->path) + 1;
-    return !atc_is_special(a) && !atc_is_special(b) && strncmp(a->path, b->path, length) == 0 &&
-           strchr(b->path + length, '/') == NULL;
+static atc_key folder_of(const atc_stem_file *file) {
+    const char *slash = strrchr(file->path, '/');
+    return atc_prefix_key(file->path, slash == NULL ? 0 : (size_t)(slash - file->path));
 }
 
 // Where the names in a folder first differ, if each has its track's number there, as in
 // "Forest 1-Drums" and "Forest A-Reverb"; or else -1.
-static int32_t find_track_numbers(const atc_phrase *names, int32_t count) {
-    int32_t at = names[0].count;
-    for (int32_t i = 0; i < count; i++) {
-        at = atc_min32(at, atc_phrase_common(names[0], names[i]));
+static int32_t find_track_numbers(atc_import_job *job, atc_group folder) {
+    const atc_phrase first = job->files[folder.items[0]].name.phrase;
+    int32_t at = first.count;
+    for (int32_t i = 0; i < folder.count; i++) {
+        at = atc_min32(at, atc_phrase_common(first, job->files[folder.items[i]].name.phrase));
     }
+    atc_pairs tracks = atc_pairs_begin(job);
     int32_t numbers = 0;
-    for (int32_t i = 0; i < count; i++) {
-        const atc_phrase name = names[i];
+    for (int32_t i = 0; i < folder.count; i++) {
+        const atc_phrase name = job->files[folder.items[i]].name.phrase;
         const atc_phrase rest = atc_phrase_part(name, atc_min32(at + 1, name.count), name.count);
         if (name.count == at || atc_names_full_mix(atc_phrase_part(name, at, name.count))) {
             continue;
@@ -141,35 +141,29 @@ static int32_t find_track_numbers(const atc_phrase *names, int32_t count) {
         const char *key = name.words[at].key;
         numbers += atc_is_number(key);
         if (rest.count == 0 ||
-            !(atc_is_number(key) || (key[1] == '\0' && rest.words[0].gap == ATC_GAP_HYPHEN))) {
+            !(atc_is_number(key) || (key[1] == '\0' && rest.words[0].gap == ATC_GAP_HYPHEN)) ||
+            !atc_pairs_are_exclusive(&tracks, atc_text_key(key), atc_phrase_key(rest))) {
             return -1;
         }
-        for (int32_t j = 0; j < i; j++) {
-            if (names[j].count > at + 1 &&
-                (strcmp(key, names[j].words[at].key) == 0) !=
-                    atc_phrase_equal(rest, atc_phrase_part(names[j], at + 1, names[j].count))) {
-                return -1;
-            }
-        }
+        atc_pairs_add(&tracks, atc_text_key(key), atc_phrase_key(rest));
     }
     return numbers > 1 ? at : -1;
 }
 
 static void drop_track_numbers(atc_import_job *job) {
-    bool *done = atc_job_allocate(job, (size_t)job->file_count, sizeof *done);
-    atc_phrase *names = atc_job_allocate(job, (size_t)job->file_count, sizeof *names);
-    for (int32_t first = 0; first < job->file_count; first++) {
-        int32_t count = 0;
-        for (int32_t i = first; !done[first] && i < job->file_count; i++) {
-            names[count] = job->files[i].name.phrase;
-            count += are_neighbours(&job->files[first], &job->files[i]);
+    atc_index folders = {.job = job};
+    for (int32_t i = 0; i < job->file_count; i++) {
+        if (!atc_is_special(&job->files[i])) {
+            atc_index_add(&folders, folder_of(&job->files[i]), i);
         }
-        const int32_t at = count > 0 ? find_track_numbers(names, count) : -1;
-        for (int32_t i = first; count > 0 && i < job->file_count; i++) {
-            atc_phrase *name = &job->files[i].name.phrase;
-            const bool neighbour = are_neighbours(&job->files[first], &job->files[i]);
-            done[i] |= neighbour;
-            if (neighbour && at >= 0 && name->count > at + 1 &&
+    }
+    for (int32_t first = 0; first < job->file_count; first++) {
+        const atc_group folder = atc_index_find(&folders, folder_of(&job->files[first]));
+        const int32_t at =
+            folder.count > 0 && folder.items[0] == first ? find_track_numbers(job, folder) : -1;
+        for (int32_t i = 0; at >= 0 && i < folder.count; i++) {
+            atc_phrase *name = &job->files[folder.items[i]].name.phrase;
+            if (name->count > at + 1 &&
                 !atc_names_full_mix(atc_phrase_part(*name, at, name->count))) {
                 remove_words(job, name, at, at + 1, ATC_GAP_UNDERSCORE);
             }
@@ -178,24 +172,26 @@ static void drop_track_numbers(atc_import_job *job) {
 }
 
 // Two or more instruments that all come as 01, 02 and so on are parts in time, not desks.
-static bool is_numbered_by_part(const atc_import_job *job) {
+static bool is_numbered_by_part(atc_import_job *job) {
+    atc_pairs layers = atc_pairs_begin(job);
+    atc_pairs instruments = atc_pairs_begin(job);
     for (int32_t i = 0; i < job->file_count; i++) {
         const atc_phrase name = job->files[i].name.phrase;
-        bool other_number = atc_is_special(&job->files[i]);
-        bool other_layer = other_number;
-        for (int32_t j = 0; j < job->file_count && !(other_number && other_layer); j++) {
-            const atc_phrase other = job->files[j].name.phrase;
-            const bool same_layer = atc_phrase_equal(but_last(name), but_last(other));
-            const bool same_number = strcmp(last_key(name), last_key(other)) == 0;
-            if (last_key(name)[0] != '0' || !atc_is_number(last_key(name)) ||
-                atc_instrument_rank(last_key(but_last(name))) < 0) {
-                return false;
-            }
-            other_number |= same_layer && !same_number;
-            other_layer |= same_number && strcmp(last_key(but_last(name)), //
-                                                 last_key(but_last(other))) != 0;
+        const char *instrument = last_key(but_last(name));
+        if (!atc_is_special(&job->files[i]) &&
+            (last_key(name)[0] != '0' || !atc_is_number(last_key(name)) ||
+             atc_instrument_rank(instrument) < 0)) {
+            return false;
         }
-        if (!other_number || !other_layer) {
+        atc_pairs_add(&layers, atc_phrase_key(but_last(name)), atc_text_key(last_key(name)));
+        atc_pairs_add(&instruments, atc_text_key(instrument), atc_text_key(last_key(name)));
+    }
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_phrase layer = but_last(job->files[i].name.phrase);
+        const atc_key number = atc_text_key(last_key(job->files[i].name.phrase));
+        if (!atc_is_special(&job->files[i]) &&
+            !(atc_pairs_have_other_right(&layers, atc_phrase_key(layer), number) &&
+              atc_pairs_have_other_left(&instruments, atc_text_key(last_key(layer)), number))) {
             return false;
         }
     }
@@ -220,56 +216,61 @@ static int32_t level_of(atc_phrase name, atc_phrase *rest, bool *stated) {
     return 0;
 }
 
-// Combat_Low and Combat_High are mixes, unless Combat has other stems.
-static bool has_only_levels(const atc_import_job *job, atc_phrase section, int32_t level) {
-    bool other_level = false;
-    for (int32_t i = 0; i < job->file_count; i++) {
-        const atc_phrase name = job->files[i].name.phrase;
-        atc_phrase rest;
-        bool stated = false;
-        const int32_t own = level_of(name, &rest, &stated);
-        if (own > 0) {
-            other_level |= own != level && atc_phrase_equal(rest, section);
-        } else if (!atc_is_special(&job->files[i]) &&
-                   atc_phrase_common(name, section) == section.count &&
-                   atc_starts_with_instrument(atc_phrase_part(name, section.count, name.count))) {
-            return false;
+// Files whatever comes before an instrument in the name.
+static void add_sections_with_stems(atc_index *sections, atc_phrase name) {
+    for (int32_t at = 0; at < name.count; at++) {
+        if (atc_starts_with_instrument(atc_phrase_part(name, at, name.count))) {
+            atc_index_add(sections, atc_phrase_key(atc_phrase_part(name, 0, at)), 0);
         }
     }
-    return other_level && atc_instrument_rank(last_key(section)) < 0;
 }
 
+// Combat_Low and Combat_High are mixes, unless Combat has other stems.
 static void read_levels(atc_import_job *job) {
-    atc_phrase *rests = atc_job_allocate(job, (size_t)job->file_count, sizeof *rests);
+    atc_pairs levels = atc_pairs_begin(job);
+    atc_index with_stems = {.job = job};
+    atc_phrase section;
+    bool stated = false;
     for (int32_t i = 0; i < job->file_count; i++) {
-        atc_stem_name *name = &job->files[i].name;
-        bool stated = false;
-        const int32_t level = level_of(name->phrase, &rests[i], &stated);
-        if (level > 0 && !atc_is_special(&job->files[i]) &&
-            (stated ||
-             (job->options.reading == ATC_IMPORT_GUESS && has_only_levels(job, rests[i], level)))) {
-            name->mix = level + 1;
-        } else {
-            rests[i] = name->phrase;
+        const int32_t level = level_of(job->files[i].name.phrase, &section, &stated);
+        if (level > 0) {
+            atc_pairs_add(&levels, atc_phrase_key(section), (atc_key)level);
+        } else if (!atc_is_special(&job->files[i])) {
+            add_sections_with_stems(&with_stems, job->files[i].name.phrase);
         }
     }
     for (int32_t i = 0; i < job->file_count; i++) {
-        job->files[i].name.phrase = rests[i];
+        atc_stem_name *name = &job->files[i].name;
+        const int32_t level = level_of(name->phrase, &section, &stated);
+        if (level == 0 || atc_is_special(&job->files[i])) {
+            continue;
+        }
+        const atc_key key = atc_phrase_key(section);
+        if (stated || (job->options.reading == ATC_IMPORT_GUESS &&
+                       atc_pairs_have_other_right(&levels, key, (atc_key)level) &&
+                       atc_index_count(&with_stems, key) == 0 &&
+                       atc_instrument_rank(last_key(section)) < 0)) {
+            name->mix = level + 1;
+            name->phrase = section;
+        }
     }
 }
 
 // A second download of "Drums" is "Drums (1)". Without its number it is found to be a rival.
 static void unnumber_downloads(atc_import_job *job) {
+    atc_index paths = {.job = job};
+    for (int32_t i = 0; i < job->file_count; i++) {
+        atc_index_add(&paths, atc_text_key(job->files[i].path), i);
+    }
     for (int32_t i = 0; i < job->file_count; i++) {
         atc_stem_file *file = &job->files[i];
         const char *number = last_key(file->name.phrase);
         const char *suffix = atc_job_format(job, " (%s).", number);
         const char *at = atc_is_number(number) ? strstr(file->path, suffix) : NULL;
-        const char *original = at == NULL ? NULL
-                                          : atc_job_format(job, "%.*s.%s", (int)(at - file->path),
-                                                           file->path, at + strlen(suffix));
-        for (int32_t j = 0; original != NULL && j < job->file_count; j++) {
-            file->name.phrase.count -= strcmp(job->files[j].path, original) == 0;
+        if (at != NULL) {
+            const char *original = atc_job_format(job, "%.*s.%s", (int)(at - file->path),
+                                                  file->path, at + strlen(suffix));
+            file->name.phrase.count -= atc_index_count(&paths, atc_text_key(original));
         }
     }
 }
@@ -285,32 +286,45 @@ static int32_t find_omission(atc_phrase name) {
     return strcmp(last_key(name), "instrumental") == 0 ? name.count - 1 : -1;
 }
 
+// What an edit can be an edit of.
+typedef struct originals {
+    atc_index beginnings; // of names that omit nothing
+    atc_index mixes;
+} originals;
+
+static bool has_beginning(const atc_index *index, atc_phrase name, int32_t count) {
+    return atc_index_count(index, atc_phrase_key(atc_phrase_part(name, 0, count))) > 0;
+}
+
 // Libraries put "Red No Drums", "Red Main" and "Red Cut 30" beside the stems or the intensities.
-static bool is_edit(const atc_import_job *job, const atc_stem_file *file) {
-    const atc_phrase name = file->name.phrase;
+static bool is_edit(const originals *known, atc_phrase name) {
     const int32_t omission = find_omission(name);
-    for (int32_t i = 0; file->name.mix == 0 && i < job->file_count; i++) {
-        const atc_stem_name *other = &job->files[i].name;
-        const int32_t common = atc_phrase_common(name, other->phrase);
-        if (omission >= 0 && common >= omission && find_omission(other->phrase) < 0) {
-            return true;
-        }
-        if (other->mix > 0 && common == other->phrase.count && name.count > common &&
-            (strcmp(name.words[common].key, "cut") == 0 ||
-             (strcmp(name.words[common].key, "main") == 0 && name.count == common + 1))) {
-            return true;
-        }
+    bool found = omission >= 0 && has_beginning(&known->beginnings, name, omission);
+    for (int32_t at = 0; at < name.count; at++) {
+        const char *word = name.words[at].key;
+        found |=
+            (strcmp(word, "cut") == 0 || (strcmp(word, "main") == 0 && at + 1 == name.count)) &&
+            has_beginning(&known->mixes, name, at);
     }
-    return false;
+    return found;
 }
 
 static void drop_edits(atc_import_job *job) {
+    originals known = {{.job = job}, {.job = job}};
     for (int32_t i = 0; i < job->file_count; i++) {
-        job->files[i].skipped = is_edit(job, &job->files[i]);
+        const atc_stem_name *name = &job->files[i].name;
+        for (int32_t at = find_omission(name->phrase) < 0 ? name->phrase.count : -1; at >= 0;
+             at--) {
+            atc_index_add(&known.beginnings, atc_phrase_key(atc_phrase_part(name->phrase, 0, at)),
+                          i);
+        }
+        if (name->mix > 0) {
+            atc_index_add(&known.mixes, atc_phrase_key(name->phrase), i);
+        }
     }
     int32_t kept = 0;
     for (int32_t i = 0; i < job->file_count; i++) {
-        if (job->files[i].skipped) {
+        if (job->files[i].name.mix == 0 && is_edit(&known, job->files[i].name.phrase)) {
             atc_job_skip(job, job->files[i].path, "another mix of the music beside it", NULL);
         } else {
             job->files[kept++] = job->files[i];

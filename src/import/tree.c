@@ -254,6 +254,28 @@ int32_t atc_node_mentions(const atc_node *node, const char *text) {
     return count;
 }
 
+void atc_node_table_add(atc_node_table *table, atc_key key, atc_node *node) {
+    atc_index_add(&table->index, key, table->count);
+    table->nodes = atc_job_extend(table->index.job, table->nodes, table->count, sizeof(atc_node *));
+    table->nodes[table->count++] = node;
+}
+
+atc_node *atc_node_table_find(const atc_node_table *table, const char *text) {
+    const int32_t found = text == NULL ? -1 : atc_index_first(&table->index, atc_text_key(text));
+    return found < 0 ? NULL : table->nodes[found];
+}
+
+atc_node_table atc_node_table_of(atc_import_job *job, const atc_node *list, const char *field) {
+    atc_node_table table = {.index.job = job};
+    ATC_EACH(item, list) {
+        const char *text = atc_node_text(item, field);
+        if (text != NULL) {
+            atc_node_table_add(&table, atc_text_key(text), item);
+        }
+    }
+    return table;
+}
+
 void atc_node_set_text(atc_import_job *job, atc_node *node, const char *text) {
     node->text = text;
     node->spelling = atc_job_quote(job, text);

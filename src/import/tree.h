@@ -44,6 +44,21 @@ bool atc_node_equal(const atc_node *a, const atc_node *b);
 // How many strings in it are `text`.
 int32_t atc_node_mentions(const atc_node *node, const char *text);
 
+// Some of a tree's nodes, by key. Start from `{.index.job = job}`.
+typedef struct atc_node_table {
+    atc_index index;
+    atc_node **nodes;
+    int32_t count;
+} atc_node_table;
+
+void atc_node_table_add(atc_node_table *table, atc_key key, atc_node *node);
+
+// The first under that text's key, or null; also for a null text.
+atc_node *atc_node_table_find(const atc_node_table *table, const char *text);
+
+// The items of a list, by the text of one of their fields.
+atc_node_table atc_node_table_of(atc_import_job *job, const atc_node *list, const char *field);
+
 void atc_node_set_text(atc_import_job *job, atc_node *node, const char *text);
 void atc_node_set_key(atc_import_job *job, atc_node *node, const char *key);
 
