@@ -30,6 +30,12 @@ void atc_fader_retarget(atc_fader *fader, int64_t now, float target, atc_move mo
     *fader = (atc_fader){atc_fader_value(fader, now), target, now, move};
 }
 
+void atc_fader_aim(atc_fader *fader, int64_t now, float target, atc_move move) {
+    if (target != fader->to || move.frames < atc_fader_frames_left(fader, now)) {
+        atc_fader_retarget(fader, now, target, move);
+    }
+}
+
 atc_mix_input atc_fader_product(const atc_mix_kernels *kernels, const atc_fader *first,
                                 const atc_fader *second, int64_t now, int32_t frames,
                                 atc_span_buffer buffers[static 2]) {

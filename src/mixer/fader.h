@@ -36,6 +36,10 @@ float atc_fader_value(const atc_fader *fader, int64_t now);
 // Heads for `target` from wherever it is now.
 void atc_fader_retarget(atc_fader *fader, int64_t now, float target, atc_move move);
 
+// The same, unless it is on its way there and will arrive as soon. Games repeat a call every frame,
+// which must not keep its fade from ending.
+void atc_fader_aim(atc_fader *fader, int64_t now, float target, atc_move move);
+
 // The product of two faders over a span: one gain while both hold, else a curve in `buffers[0]`.
 atc_mix_input atc_fader_product(const atc_mix_kernels *kernels, const atc_fader *first,
                                 const atc_fader *second, int64_t now, int32_t frames,

@@ -154,11 +154,8 @@ static void change_gains(atc_mixer_audio *audio, const atc_mixer_request *reques
         const float target = request->type == ATC_ASK_GAIN
                                  ? request->value
                                  : atc_voice_gain_at(voice, request->value);
-        // Games repeat a call every frame, which must not keep its fade from ending.
-        if (is_aimed_at(request, voice) &&
-            (target != voice->gain.to ||
-             request->change.frames < atc_fader_frames_left(&voice->gain, voice->clock))) {
-            atc_fader_retarget(&voice->gain, voice->clock, target, request->change);
+        if (is_aimed_at(request, voice)) {
+            atc_fader_aim(&voice->gain, voice->clock, target, request->change);
         }
     }
 }
@@ -186,7 +183,7 @@ static atc_status apply(atc_mixer *mixer, atc_mixer_request *request) {
         change_gains(audio, request);
         break;
     case ATC_ASK_BUS_GAIN:
-        atc_fader_retarget(&bus->gain, audio->elapsed, request->value, request->change);
+        atc_fader_aim(&bus->gain, audio->elapsed, request->value, request->change);
         break;
     case ATC_ASK_BUS_PAUSE:
         if (bus->presence.to != request->value) {

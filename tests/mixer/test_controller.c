@@ -208,6 +208,17 @@ TEST(repeating_an_intensity_does_not_prolong_its_fade) {
     assert_int_equal(mix.host.allocations, allocations);
 }
 
+TEST(repeating_a_bus_gain_does_not_prolong_its_fade) {
+    mix_start();
+    assert_ok(mix_transition(mix_steady(1, 10), true, NULL));
+    for (int64_t frame = 100; frame <= 1100; frame += 100) {
+        assert_ok(atc_mixer_set_bus_gain(mix.mixer, 1, -20, mix_at(0, NOW, 1000), NULL));
+        mix_until(frame);
+    }
+    assert_level(500, 0.55);
+    assert_level(1000, 0.1);
+}
+
 TEST(a_stop_ends_earlier_fades_but_no_cue_and_no_other_controller) {
     mix_start();
     atc_controller *other = NULL;
@@ -326,6 +337,7 @@ int main(void) {
         MIX_TEST(a_transition_crossfades_along_its_curve),
         MIX_TEST(intensity_only_moves_gains_and_a_silent_stem_keeps_its_place),
         MIX_TEST(repeating_an_intensity_does_not_prolong_its_fade),
+        MIX_TEST(repeating_a_bus_gain_does_not_prolong_its_fade),
         MIX_TEST(a_stop_ends_earlier_fades_but_no_cue_and_no_other_controller),
         MIX_TEST(too_few_voices_reject_an_operation_whole),
         MIX_TEST(a_full_queue_changes_nothing_and_empties_without_a_poll),
