@@ -52,6 +52,30 @@ static const char *relative_folder(atc_import_job *job, const char *from, const 
     return path.text;
 }
 
+// Named after the folder, unless the only import in it has another name: the folder was renamed.
+static const char *usual_manifest(atc_import_job *job, const char *folder_name) {
+    static const char ending[] = ".mimport";
+    const char *named = atc_job_path(job, atc_job_format(job, "%s.mmusic", folder_name));
+    const char *earlier = NULL;
+    int32_t count = 0;
+    struct stat about;
+    DIR *listing = job->listing = stat(named, &about) == 0 ? NULL : opendir(job->options.folder);
+    if (listing == NULL) {
+        return named;
+    }
+    for (const struct dirent *entry = NULL; (entry = readdir(listing)) != NULL;) {
+        const char *dot = strrchr(entry->d_name, '.');
+        if (entry->d_name[0] != '.' && atc_same_text(dot, ending)) {
+            earlier = atc_job_path(
+                job, atc_job_format(job, "%.*s.mmusic", (int)(dot - entry->d_name), entry->d_name));
+            count++;
+        }
+    }
+    (void)closedir(listing);
+    job->listing = NULL;
+    return count == 1 && stat(earlier, &about) == 0 ? earlier : named;
+}
+
 static atc_status find_places(atc_import_job *job) {
     const char *stems = NULL;
     ATC_TRY(real_folder(job, job->options.folder, &stems));
@@ -60,7 +84,7 @@ static atc_status find_places(atc_import_job *job) {
     job->folder_name = atc_stem_name_read(job, atc_job_format(job, "%s/", name));
     const char *path = job->options.manifest != NULL
                            ? atc_job_format(job, "%s", job->options.manifest)
-                           : atc_job_path(job, atc_job_format(job, "%s.mmusic", name));
+                           : usual_manifest(job, name);
     const char *slash = strrchr(path, '/');
     const char *home = NULL;
     ATC_TRY(real_folder(

@@ -15,7 +15,7 @@ typedef enum atc_import_reading {
 typedef struct atc_import_options {
     const atc_host *host; // may be null
     const char *folder;
-    const char *manifest; // null for FOLDER/NAME.mmusic, after the folder
+    const char *manifest; // null for the one that was imported into the folder, or a new one there
     double tempo;
     int32_t numerator, denominator;
     int32_t bars;

@@ -256,6 +256,36 @@ static void read_levels(atc_import_job *job) {
     }
 }
 
+// Theme_To_Combat, beside Theme_Calm and Theme_Combat, is a segment that leads there from anywhere.
+static void read_arrivals(atc_import_job *job) {
+    const atc_phrase *first = NULL;
+    int32_t at = INT32_MAX; // where the names begin to differ
+    for (int32_t i = 0; i < job->file_count; i++) {
+        if (!atc_is_special(&job->files[i])) {
+            first = first == NULL ? &job->files[i].name.phrase : first;
+            at = atc_min32(at, atc_phrase_common(*first, job->files[i].name.phrase));
+        }
+    }
+    atc_index places = {.job = job};
+    for (int32_t i = 0; i < job->file_count; i++) {
+        const atc_phrase name = job->files[i].name.phrase;
+        if (!atc_is_special(&job->files[i]) && name.count > at &&
+            atc_instrument_rank(name.words[at].key) < 0) {
+            atc_index_add(&places, atc_text_key(name.words[at].key), i);
+        }
+    }
+    for (int32_t i = 0; i < job->file_count; i++) {
+        atc_stem_name *name = &job->files[i].name;
+        if (!atc_is_special(&job->files[i]) && name->phrase.count - 1 > at &&
+            strcmp(name->phrase.words[at].key, "to") == 0 &&
+            atc_index_count(&places, atc_text_key(name->phrase.words[at + 1].key)) > 0) {
+            name->transition = true;
+            atc_gap *gap = &copy_words(job, &name->phrase)[at].gap;
+            *gap = *gap == ATC_GAP_NONE ? ATC_GAP_UNDERSCORE : *gap;
+        }
+    }
+}
+
 // A second download of "Drums" is "Drums (1)". Without its number it is found to be a rival.
 static void unnumber_downloads(atc_import_job *job) {
     atc_index paths = {.job = job};
@@ -341,6 +371,7 @@ void atc_import_tidy(atc_import_job *job) {
         tidy_ending(job, &job->files[i].name);
     }
     drop_track_numbers(job);
+    read_arrivals(job);
     const bool by_part = job->options.reading != ATC_IMPORT_AS_LAYERS && is_numbered_by_part(job);
     for (int32_t i = 0; by_part && i < job->file_count; i++) {
         if (!atc_is_special(&job->files[i])) {

@@ -105,6 +105,15 @@ TEST(edits_and_comments_stay_while_new_stems_arrive) {
     assert_level(out, 3 * STEM_BAR + 8000, 0.5);
 }
 
+TEST(a_renamed_folder_keeps_its_manifest) {
+    import_first();
+    edit_manifest("\"seekSpeed\": 0.5", "\"seekSpeed\": 2");
+    (void)add_stem("Dark_Pad.wav", STEM_BAR, 0);
+    (void)assert_exit(run_attacca("import", in_folder("")), 0);
+    assert_contains(manifest_text(), "\"seekSpeed\": 2");
+    assert_contains(manifest_text(), "Dark_Pad.wav");
+}
+
 TEST(a_conflict_keeps_the_edit_and_says_so) {
     import_first();
     edit_manifest("\"id\": \"calm\", \"bars\": 1", "\"id\": \"calm\", \"bars\": 3");
@@ -256,6 +265,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_edits_it_gives_what_a_first_import_would),
         cmocka_unit_test(edits_and_comments_stay_while_new_stems_arrive),
+        cmocka_unit_test(a_renamed_folder_keeps_its_manifest),
         cmocka_unit_test(a_conflict_keeps_the_edit_and_says_so),
         cmocka_unit_test(what_was_renamed_by_hand_is_followed),
         cmocka_unit_test(files_that_go_take_their_entries_but_no_comment),

@@ -80,6 +80,10 @@ TEST(sections_are_named_in_many_ways) {
          "bell_tower(harp) key_west(harp) lake(harp)"},
         {"Calm.wav|Boss.wav|Calm > Boss.wav|TR_Boss_Calm.wav|Game Over.wav",
          "boss(mix) calm(mix) >calm_to_boss(mix) >boss_calm(mix) !game_over(mix)"},
+        {"Theme_Calm_Pad.wav|Theme_Boss_Pad.wav|Theme_To_Boss_Pad.wav",
+         "boss(pad) calm(pad) >to_boss(pad)"},
+        {"Calm.wav|Boss.wav|To Boss.wav", "boss(mix) calm(mix) >to_boss(mix)"},
+        {"Road_to_Ruin_Pad.wav|Road_to_Town_Pad.wav", "road_to_ruin(pad) road_to_town(pad)"},
         {"Calm.wav|Stinger_Win_Cm.wav|Stinger_Win_Gm.wav", "calm(mix) !win_cm(mix) !win_gm(mix)"},
     };
     assert_layouts(cases, ATC_COUNT(cases));
