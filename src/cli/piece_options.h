@@ -47,6 +47,12 @@ static inline atc_status atc_piece_options_finish(atc_piece_options *options) {
         return ATC_CLI_FAIL(ATC_INVALID_ARGUMENT, options->request.path,
                             "a song names its own plugins", "--plugin needs a MIDI file");
     }
+    if ((options->request.soundfont != NULL || options->request.dry ||
+         options->request.gain_db != 0) &&
+        !atc_is_midi_path(options->request.path)) {
+        atc_cli_warning(options->request.path, "leave them out",
+                        "--soundfont, --dry and --gain change only a MIDI file");
+    }
     if (options->request.script != NULL) {
         ATC_TRY(atc_inputs_take_piped_script(options->request.script));
     }

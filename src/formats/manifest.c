@@ -125,6 +125,11 @@ static void read_music(atc_locator *locator, const atc_json *root, atc_music_def
     static const char *const fields[] = {
         "format", "uid",      "sampleRate", "tempo",       "timeSignature", "start", "parameters",
         "layers", "sections", "curves",     "transitions", "song",          "bake",  NULL};
+    if (atc_json_has(root, "voices") && atc_json_has(root, "version")) {
+        ATC_JSON_REFUSE(root, "wrong-type",
+                        "end its name in .opm.json, and in a game use atc_project_open",
+                        "this is an arrangement or a score, and no manifest");
+    }
     (void)atc_json_object(root, fields);
     def->uid = atc_json_text(root, "uid");
     def->sample_rate = atc_json_integer(root, "sampleRate", &atc_range_sample_rate, 0);

@@ -179,6 +179,14 @@ TEST(info_and_check_describe_it) {
     assert_contains(assert_exit(run, 1).out, "unknown-field");
 }
 
+TEST(a_wrong_name_and_options_that_do_nothing_are_pointed_out) {
+    program_run run = run_attacca("info", write_project("three.opm (1).json", THREE));
+    assert_contains(assert_exit(run, 1).err, "end its name in .opm.json");
+    run = run_attacca("render", write_project("three.opm.json", THREE), "-o", "-", "--frames", "1",
+                      "--gain", "3");
+    assert_contains(assert_exit(run, 0).err, "change only a MIDI file");
+}
+
 TEST(play_prints_events_and_ends_with_a_score) {
     const char *score = write_project("score.opm.json", SCORE_WITH(NOTE(1, 0, 0.1, 69), ""));
     const program_run run = program_wait(program_start(
@@ -270,6 +278,7 @@ int main(void) {
         cmocka_unit_test(a_bad_line_is_refused_with_its_number),
         cmocka_unit_test(any_number_of_lines_share_a_frame_but_only_256_changes_wait),
         cmocka_unit_test(info_and_check_describe_it),
+        cmocka_unit_test(a_wrong_name_and_options_that_do_nothing_are_pointed_out),
         cmocka_unit_test(play_prints_events_and_ends_with_a_score),
         cmocka_unit_test(keys_steer_it_in_a_terminal),
         cmocka_unit_test(explain_says_what_became_of_each_change),
