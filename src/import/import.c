@@ -297,6 +297,7 @@ static atc_status run_steps(atc_import_job *job) {
     ATC_TRY(atc_import_split(job));
     ATC_TRY(atc_import_gather(job));
     ATC_TRY(atc_import_arrange(job));
+    ATC_TRY(atc_import_spread(job));
     ATC_TRY(atc_import_time(job));
     ATC_TRY(write_texts(job, &earlier));
     return try_out(job);

@@ -122,7 +122,8 @@ atc_status atc_import_scan(atc_import_job *job);    // lists files and reads the
 void atc_import_tidy(atc_import_job *job);          // leaves only what tells files apart
 atc_status atc_import_split(atc_import_job *job);   // parts each name into section and layer
 atc_status atc_import_gather(atc_import_job *job);  // makes sections of them
-atc_status atc_import_arrange(atc_import_job *job); // shares stems, and orders sections and layers
+atc_status atc_import_arrange(atc_import_job *job); // shares stems, and orders sections
+atc_status atc_import_spread(atc_import_job *job);  // gives each layer its range of intensity
 atc_status atc_import_time(atc_import_job *job);    // finds tempos and lengths
 
 // The manifest that the folder alone gives. `uid` may be null.
