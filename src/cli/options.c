@@ -79,6 +79,10 @@ static int store_number(const atc_command *command, const atc_option *option, co
                                whole ? "whole " : "", value);
     }
     const double number = whole ? (double)*option->whole : *option->number;
+    if (number < option->low && option->high == 0) {
+        return atc_usage_error(command, "%s must be at least %.15g, not %s", option->name,
+                               option->low, value);
+    }
     if (number < option->low || (option->high != 0 && number > option->high)) {
         return atc_usage_error(command, "%s must be from %.15g to %.15g, not %s", option->name,
                                option->low, option->high, value);

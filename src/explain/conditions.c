@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 void atc_say(atc_sentence *sentence, const char *format, ...) {
     va_list arguments;
@@ -25,7 +26,8 @@ void atc_say_rule(atc_sentence *sentence, const atc_plan *plan, int32_t rule) {
             said->to >= 0 ? plan->sections[said->to].id : "the previous section");
 }
 
-// With the fewest digits that tell it from `other`, as a seek passes a threshold by very little.
+// With the fewest digits that tell it from `other`, as a seek passes a threshold by very little. It
+// never has more than it takes to write it, so that a threshold reads as in the manifest.
 static void say_value(atc_sentence *sentence, const atc_plan_parameter *parameter, float value,
                       float other) {
     if (value >= 0 && value < (float)parameter->label_count && value == (float)(int32_t)value) {
@@ -37,7 +39,8 @@ static void say_value(atc_sentence *sentence, const atc_plan_parameter *paramete
     do {
         (void)snprintf(texts[0], sizeof texts[0], "%.*g", digits, (double)value);
         (void)snprintf(texts[1], sizeof texts[1], "%.*g", digits, (double)other);
-    } while (value != other && strcmp(texts[0], texts[1]) == 0 && ++digits <= 9);
+    } while (strcmp(texts[0], texts[1]) == 0 && value != other && strtof(texts[0], NULL) != value &&
+             ++digits <= 9);
     atc_say(sentence, "%s", texts[0]);
 }
 

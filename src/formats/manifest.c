@@ -126,7 +126,7 @@ static void read_music(atc_locator *locator, const atc_json *root, atc_music_def
         "format", "uid",      "sampleRate", "tempo",       "timeSignature", "start", "parameters",
         "layers", "sections", "curves",     "transitions", "song",          "bake",  NULL};
     if (atc_json_has(root, "voices") && atc_json_has(root, "version")) {
-        ATC_JSON_REFUSE(root, "wrong-type",
+        ATC_JSON_REFUSE(root, "not-a-manifest",
                         "end its name in .opm.json, and in a game use atc_project_open",
                         "this is an arrangement or a score, and no manifest");
     }

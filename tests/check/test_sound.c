@@ -299,6 +299,11 @@ TEST(the_command_fails_on_errors_alone) {
     }
 }
 
+TEST(a_limit_below_zero_is_bad_usage) {
+    assert_contains(assert_exit(run_attacca("check", "any.mmusic", "--max-wait", "-1"), 2).err,
+                    "--max-wait must be at least 0, not -1");
+}
+
 TEST(people_count_rules_from_one_and_json_from_zero) {
     const char *path = write_text(
         "rules.mmusic",
@@ -367,6 +372,7 @@ int main(void) {
         cmocka_unit_test(running_out_of_memory_is_reported_and_leaks_nothing),
         cmocka_unit_test(real_music_has_no_clicks_gaps_or_jumps),
         cmocka_unit_test(the_command_fails_on_errors_alone),
+        cmocka_unit_test(a_limit_below_zero_is_bad_usage),
         cmocka_unit_test(people_count_rules_from_one_and_json_from_zero),
         cmocka_unit_test(names_in_the_report_stay_text),
         cmocka_unit_test(a_report_never_spoils_a_file),

@@ -45,6 +45,11 @@ TEST(it_says_why_a_rule_fired_waited_and_was_cancelled) {
         "end      rule 3 (lost to calm) never fired: no section that it leads from was played.\n");
 }
 
+TEST(a_threshold_reads_as_it_was_written) {
+    assert_contains(explain("0.5 set heat 0.90000004\n").out,
+                    "heat is 0.90000004, which is above 0.9. ");
+}
+
 TEST(it_names_the_rules_that_are_held_back) {
     program_run run = explain("0.5 set heat 0.6\n1 set heat 1\n");
     assert_contains(run.out, "is cancelled: an earlier rule has come true.");
@@ -92,6 +97,7 @@ TEST(what_play_records_render_replays) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_says_why_a_rule_fired_waited_and_was_cancelled),
+        cmocka_unit_test(a_threshold_reads_as_it_was_written),
         cmocka_unit_test(it_names_the_rules_that_are_held_back),
         cmocka_unit_test(what_play_records_render_replays),
     };
