@@ -143,17 +143,34 @@ static float finite_or_zero(float sample) {
     return isfinite(sample) ? sample : 0;
 }
 
-atc_status atc_audio_writer_write(atc_audio_writer *writer, const float *samples, int64_t frames) {
-    for (int64_t i = 0; i < frames && writer->sink.status == ATC_OK; i++) {
-        const float left = finite_or_zero(samples[2 * i]);
-        const float right = finite_or_zero(samples[2 * i + 1]);
-        if (writer->encoder->channels == 1) {
-            store(writer, writer->block_frames, (float)(((double)left + right) / 2));
-        } else {
-            store(writer, 2 * writer->block_frames, left);
-            store(writer, 2 * writer->block_frames + 1, right);
+// They fit in the block.
+static void take_frames(atc_audio_writer *writer, const float *restrict samples, int32_t frames) {
+    const int32_t first = writer->block_frames;
+    if (writer->encoder->channels == 1) {
+        for (int32_t i = 0; i < frames; i++) {
+            const double sum =
+                (double)finite_or_zero(samples[2 * i]) + finite_or_zero(samples[2 * i + 1]);
+            store(writer, first + i, (float)(sum / 2));
         }
-        if (++writer->block_frames == ATC_ENCODER_BLOCK_FRAMES) {
+    } else if (writer->encoder->format.samples == ATC_SAMPLES_F32) {
+        for (int32_t i = 0; i < 2 * frames; i++) {
+            writer->block.floats[2 * first + i] = finite_or_zero(samples[i]);
+        }
+    } else {
+        for (int32_t i = 0; i < 2 * frames; i++) {
+            store(writer, 2 * first + i, finite_or_zero(samples[i]));
+        }
+    }
+    writer->block_frames += frames;
+}
+
+atc_status atc_audio_writer_write(atc_audio_writer *writer, const float *samples, int64_t frames) {
+    for (int64_t done = 0; done < frames && writer->sink.status == ATC_OK;) {
+        const int32_t count =
+            (int32_t)atc_min64(frames - done, ATC_ENCODER_BLOCK_FRAMES - writer->block_frames);
+        take_frames(writer, samples + 2 * done, count);
+        done += count;
+        if (writer->block_frames == ATC_ENCODER_BLOCK_FRAMES) {
             encode_block(writer);
         }
     }

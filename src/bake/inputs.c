@@ -10,7 +10,7 @@
 
 // Raised whenever the same inputs come to sound different.
 enum {
-    BAKE_VERSION = 1
+    BAKE_VERSION = 2
 };
 
 typedef struct hasher {

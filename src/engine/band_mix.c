@@ -265,14 +265,16 @@ static void note_failures(atc_strip *strip) {
 
 static void run_faders(const atc_band *band, atc_strip *strip,
                        float sides[static 2][ATC_RACK_FRAMES], float *pairs, int32_t frames) {
+    const float targets[] = {strip->faders[0].to, strip->faders[1].to};
+    for (int32_t i = 0; i < frames; i++) {
+        pairs[2 * i] = sides[0][i] * targets[0];
+        pairs[2 * i + 1] = sides[1][i] * targets[1];
+    }
     for (int32_t side = 0; side < 2; side++) {
         const atc_ramp fader = strip->faders[side];
         const int32_t moving = (int32_t)atc_min64(frames, atc_max64(0, fader.end - band->now));
         for (int32_t i = 0; i < moving; i++) {
             pairs[2 * i + side] = sides[side][i] * atc_ramp_value(&fader, band->now + i);
-        }
-        for (int32_t i = moving; i < frames; i++) {
-            pairs[2 * i + side] = sides[side][i] * fader.to;
         }
         float peak = 0;
         for (int32_t i = 0; band->metering && i < frames; i++) {

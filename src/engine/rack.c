@@ -3,6 +3,7 @@
 
 #include "effects/builtin.h"
 #include "synth/channels.h"
+#include "synth/fm_thrift.h"
 
 #include <stdio.h>
 
@@ -43,7 +44,7 @@ static atc_status make_fm(const atc_rack *rack, const atc_song_instrument *wante
     options.voice_count = wanted->voice != NULL ? 1 : 0;
     const bool drums = wanted->voice == NULL && wanted->bank == ATC_DRUM_BANK;
     options.preset = wanted->preset == NULL && drums ? ATC_FM_KIT : wanted->preset;
-    const atc_status status = atc_fm_create(&options, made);
+    const atc_status status = atc_fm_create_thrifty(&options, made);
     if (status != ATC_OUT_OF_MEMORY && wanted->preset != NULL) {
         (void)snprintf(why, 256, "there is no preset \"%s\"", wanted->preset);
     }

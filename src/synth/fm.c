@@ -9,21 +9,48 @@
 #include "synth/fm_presets.h"
 #include "synth/note_messages.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum {
-    TICKS_PER_SECOND = 750
+    TICKS_PER_SECOND = 750,
+    CALM_TICKS = 4,
 };
+
+// Forgets what is too faint to matter, before it becomes subnormal. True if that was everything.
+static bool settle_halver(atc_fm_halver *halver) {
+    int32_t ringing = 0;
+    for (int32_t section = 0; section <= ATC_FM_MAX_SECTIONS; section++) {
+        float *row = halver->memory[section];
+        for (int32_t i = 0; i < 4; i++) {
+            row[i] = fabsf(row[i]) < ATC_FM_FAINT ? 0 : row[i];
+            ringing += row[i] != 0;
+        }
+    }
+    return ringing == 0;
+}
+
+static void settle(atc_fm *fm) {
+    int32_t busy = 0;
+    for (int32_t tier = 1; tier <= fm->busy_tier; tier++) {
+        if (!settle_halver(&fm->tiers[tier].halver) || fm->tiers[tier].group_count > 0) {
+            busy = tier;
+        }
+    }
+    fm->busy_tier = busy;
+    fm->ringing = !atc_fm_output_settle(&fm->output) || busy > 0 || fm->pool.count > 0;
+}
 
 static void update(atc_fm *fm) {
     const int64_t now = fm->clock.now;
     const int64_t next_tick = now - now % fm->tick + fm->tick;
+    const int64_t next_calm_tick = now - now % fm->calm_tick + fm->calm_tick;
     bool finished = false;
     fm->due = next_tick;
     for (int32_t i = 0; i < fm->pool.count; i++) {
         atc_fm_note *note = atc_fm_note_at(fm, i);
         if (note->until <= now) {
-            atc_fm_note_update(note, &fm->clock, next_tick);
+            atc_fm_note_update(note, &fm->clock, next_tick, next_calm_tick);
         }
         finished = finished || note->pooled.finished;
         fm->due = note->pooled.finished ? fm->due : atc_min64(fm->due, note->until);
@@ -32,22 +59,38 @@ static void update(atc_fm *fm) {
         atc_fm_free_lanes(fm);
     }
     if (next_tick - now == fm->tick) {
-        fm->ringing = !atc_fm_output_settle(&fm->output) || fm->pool.count > 0;
+        settle(fm);
+    }
+}
+
+// From the quickest tier down, each adds its notes to what has come from those above.
+static void mix_tiers(atc_fm *fm, int32_t frames) {
+    memset(fm->mix, 0, ((size_t)frames << fm->busy_tier) * sizeof(float[2]));
+    for (int32_t index = fm->busy_tier; index >= 0; index--) {
+        atc_fm_tier *tier = &fm->tiers[index];
+        const int32_t steps = frames << index;
+        for (int32_t done = 0; tier->group_count > 0 && done < steps; done += ATC_FM_MAX_STEPS) {
+            fm->kernel->run(tier->groups, tier->group_count,
+                            atc_min32(steps - done, ATC_FM_MAX_STEPS), fm->scratch,
+                            fm->mix + 2 * done);
+        }
+        if (index > 0) {
+            fm->kernel->decimate(&tier->halver, index, fm->mix, steps / 2);
+        }
     }
 }
 
 static void play(void *context, float *out, int64_t frames) {
     atc_fm *fm = context;
-    const int32_t oversampling = fm->clock.oversampling;
     const int64_t end = fm->clock.now + frames;
     while (fm->clock.now < end && fm->ringing) {
         if (fm->due <= fm->clock.now) {
             update(fm);
         }
-        const int32_t count = (int32_t)atc_min64(atc_min64(fm->due, end) - fm->clock.now,
-                                                 ATC_FM_MAX_STEPS / oversampling);
-        fm->kernel->run(fm->groups, fm->group_count, count * oversampling, fm->scratch);
-        atc_fm_output_run(&fm->output, fm->kernel, fm->scratch->mix, out, count);
+        const int32_t count =
+            (int32_t)atc_min64(atc_min64(fm->due, end) - fm->clock.now, ATC_FM_MAX_STEPS);
+        mix_tiers(fm, count);
+        atc_fm_output_run(&fm->output, fm->mix, out, count);
         out += 2 * count;
         fm->clock.now += count;
     }
@@ -132,6 +175,20 @@ static atc_status take_voices(atc_fm *fm, const atc_fm_options *options) {
     return fm->preset < 0 ? refuse_preset(&reporter, options->preset) : ATC_OK;
 }
 
+// Any tier in use may come to hold all of the pool's notes.
+static atc_status make_tiers(atc_fm *fm, atc_fm_quality quality) {
+    const size_t groups = ((size_t)fm->pool.capacity + ATC_FM_LANES - 1) / ATC_FM_LANES;
+    fm->highest_tier = (int32_t)quality + 1;
+    for (int32_t i = fm->choose_tier != NULL ? 0 : fm->highest_tier; i <= fm->highest_tier; i++) {
+        fm->tiers[i].groups = atc_arena_allocate(&fm->arena, groups, sizeof(atc_fm_group));
+        if (fm->tiers[i].groups == NULL) {
+            return ATC_OUT_OF_MEMORY;
+        }
+    }
+    fm->scratch = atc_arena_allocate(&fm->arena, 1, sizeof *fm->scratch);
+    return fm->scratch != NULL ? ATC_OK : ATC_OUT_OF_MEMORY;
+}
+
 static atc_status set_up(atc_fm *fm, const atc_fm_options *options) {
     static const atc_pool_stealing policies[] = {ATC_STEAL_OLDEST, ATC_STEAL_OLDEST_TAIL,
                                                  ATC_STEAL_QUIETEST};
@@ -142,12 +199,7 @@ static atc_status set_up(atc_fm *fm, const atc_fm_options *options) {
     ATC_TRY(atc_voice_pool_init(&fm->pool, &fm->arena, options->polyphony, sizeof(atc_fm_note),
                                 atc_fm_ending, fm));
     fm->pool.stealing = policies[options->stealing];
-    fm->group_count = (fm->pool.capacity + ATC_FM_LANES - 1) / ATC_FM_LANES;
-    fm->groups = atc_arena_allocate(&fm->arena, (size_t)fm->group_count, sizeof *fm->groups);
-    fm->scratch = atc_arena_allocate(&fm->arena, 1, sizeof *fm->scratch);
-    if (fm->groups == NULL || fm->scratch == NULL) {
-        return ATC_OUT_OF_MEMORY;
-    }
+    ATC_TRY(make_tiers(fm, options->quality));
 
     fm->reference_hz = options->reference_hz;
     if (options->key_cents != NULL) {
@@ -157,14 +209,15 @@ static atc_status set_up(atc_fm *fm, const atc_fm_options *options) {
                       atc_full_volume_controllers);
     atc_fm_reset_gains(fm);
     fm->clock = (atc_fm_clock){.sample_rate = options->sample_rate,
-                               .oversampling = atc_fm_oversampling(options->quality),
                                .frame_seconds = 1.0 / options->sample_rate};
     fm->tick = (options->sample_rate / TICKS_PER_SECOND + 7) / 8 * 8;
+    fm->calm_tick = fm->tick * (fm->choose_tier != NULL ? CALM_TICKS : 1);
     atc_fm_output_init(&fm->output, options);
     return ATC_OK;
 }
 
-atc_status atc_fm_create(const atc_fm_options *options, atc_instrument **synth) {
+atc_status atc_fm_make(const atc_fm_options *options, atc_fm_tier_chooser choose_tier,
+                       atc_instrument **synth) {
     if (synth == NULL) {
         return ATC_INVALID_ARGUMENT;
     }
@@ -182,6 +235,7 @@ atc_status atc_fm_create(const atc_fm_options *options, atc_instrument **synth) 
     }
     fm->host = host;
     fm->arena.host = &fm->host;
+    fm->choose_tier = choose_tier;
 
     atc_instrument_def def = atc_instrument_def_defaults();
     def.host = &host;
@@ -199,4 +253,8 @@ atc_status atc_fm_create(const atc_fm_options *options, atc_instrument **synth) 
         destroy(fm);
     }
     return status;
+}
+
+atc_status atc_fm_create(const atc_fm_options *options, atc_instrument **synth) {
+    return atc_fm_make(options, NULL, synth);
 }

@@ -54,11 +54,12 @@ ATC_ALWAYS_INLINE void halve(atc_fm_halver *halver, const float (*sections)[4], 
     }
 }
 
-static void decimate(atc_fm_halver *halvers, atc_fm_quality quality, float *mix, int32_t frames) {
-    for (int32_t stage = (int32_t)quality; stage > 0; stage--) {
-        halve(&halvers[stage], gentle, ATC_COUNT(gentle), mix, frames << stage);
+static void decimate(atc_fm_halver *halver, int32_t tier, float *mix, int32_t steps) {
+    if (tier > 1) {
+        halve(halver, gentle, ATC_COUNT(gentle), mix, steps);
+    } else {
+        halve(halver, steep, ATC_COUNT(steep), mix, steps);
     }
-    halve(&halvers[0], steep, ATC_COUNT(steep), mix, frames);
 }
 
 #endif

@@ -84,18 +84,30 @@ ATC_ALWAYS_INLINE void step_loop(atc_fm_group *group, uint32_t shapes, int32_t s
     const atc_v8 wave = shapes == 0 ? sine(x) : shape(atc_v8_load(lanes->wave), shapes, x, out);
     atc_v8_store(out, atc_v8_mul(wave, atc_v8_mul(loop->envelope, line_at(&lanes->level, age))));
     loop->older = loop->last;
-    loop->last = atc_v8_mul(wave, atc_v8_mul(loop->envelope, line_at(&group->feedback, age)));
+    const atc_v8 depth = atc_v8_mul(loop->envelope, line_at(&group->feedback, age));
+    loop->last = shapes == 0 ? scaled_sine(x, depth) : atc_v8_mul(wave, depth);
     loop->envelope = atc_v8_mul(loop->envelope, atc_v8_load(lanes->ratio));
     loop->age = atc_v8_add(age, atc_v8_splat(1));
 }
 
-// With nothing to take turns with, it is quicker kept in registers.
-static void run_lone_loop(atc_fm_group *group, int32_t steps) {
-    feedback_loop loop = open_loop(group);
+#ifdef __wasm__
+#define FEW_LOOPS 1 // to stay small
+#else
+#define FEW_LOOPS 2
+#endif
+
+// One or two groups of sines. With so few to take turns, they are quicker kept in registers.
+static void run_few_loops(atc_fm_group *const *groups, int32_t count, int32_t steps) {
+    feedback_loop first = open_loop(groups[0]);
+    feedback_loop last = open_loop(groups[count - 1]);
     for (int32_t step = 0; step < steps; step++) {
-        step_loop(group, 0, step, &loop);
+        step_loop(groups[0], 0, step, &first);
+        if (count > 1) {
+            step_loop(groups[1], 0, step, &last);
+        }
     }
-    close_loop(group, &loop);
+    close_loop(groups[count - 1], &last);
+    close_loop(groups[0], &first);
 }
 
 static void run_feedback(atc_fm_group *groups, int32_t group_count, int32_t steps) {
@@ -110,8 +122,9 @@ static void run_feedback(atc_fm_group *groups, int32_t group_count, int32_t step
             make_noise(&group->operators[0], steps, group->first);
         }
     }
-    if (count == 1 && feeding[0]->shapes[0] == 0) {
-        run_lone_loop(feeding[0], steps);
+    if (count > 0 && count <= FEW_LOOPS &&
+        (feeding[0]->shapes[0] | feeding[count - 1]->shapes[0]) == 0) {
+        run_few_loops(feeding, count, steps);
         return;
     }
     for (int32_t step = 0; count > 0 && step < steps; step++) {
@@ -162,10 +175,11 @@ ATC_ALWAYS_INLINE atc_v8 add_lanes(const atc_fm_scratch *scratch, int32_t step) 
         add_pairs(atc_v8_load(scratch->left[step + 1]), atc_v8_load(scratch->right[step + 1])));
 }
 
-static void run(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm_scratch *scratch) {
+static void run(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm_scratch *scratch,
+                float *mix) {
     run_feedback(groups, group_count, steps);
     if (is_sparse(groups, group_count)) {
-        run_sparse(groups, group_count, steps, scratch);
+        run_sparse(groups, group_count, steps, scratch, mix);
         return;
     }
     memset(scratch->left, 0, (size_t)steps * sizeof(atc_fm_row));
@@ -178,8 +192,7 @@ static void run(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm
     for (int32_t step = 0; step < steps; step += 4) {
         const atc_v8 a = add_lanes(scratch, step);
         const atc_v8 b = add_lanes(scratch, step + 2);
-        atc_v8_store(scratch->mix + 2 * step,
-                     atc_v8_add(atc_v8_low_halves(a, b), atc_v8_high_halves(a, b)));
+        add_to(mix + 2 * step, atc_v8_add(atc_v8_low_halves(a, b), atc_v8_high_halves(a, b)));
     }
 }
 

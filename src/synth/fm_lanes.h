@@ -9,6 +9,7 @@
 
 #define ATC_FM_LANES 8
 #define ATC_FM_MAX_STEPS 64 // in one call
+#define ATC_FM_TIERS 4      // tier n takes 2^n steps to a frame
 #define ATC_FM_MAX_POLYPHONY 256
 #define ATC_FM_MAX_GROUPS (2 * ATC_FM_MAX_POLYPHONY / ATC_FM_LANES)
 #define ATC_FM_NOISE_SEED 0x1FFFFU
@@ -44,7 +45,6 @@ typedef struct atc_fm_group {
 typedef struct atc_fm_scratch {
     _Alignas(64) atc_fm_row outputs[ATC_FM_OPERATORS - 1][ATC_FM_MAX_STEPS];
     atc_fm_row left[ATC_FM_MAX_STEPS], right[ATC_FM_MAX_STEPS];
-    float mix[2 * ATC_FM_MAX_STEPS]; // the result, interleaved
 } atc_fm_scratch;
 
 #define ATC_FM_MAX_SECTIONS 4
@@ -55,9 +55,11 @@ typedef struct atc_fm_halver {
 } atc_fm_halver;
 
 typedef struct atc_fm_kernel {
-    void (*run)(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm_scratch *scratch);
-    // In place; `frames` is what comes out.
-    void (*decimate)(atc_fm_halver *halvers, atc_fm_quality quality, float *mix, int32_t frames);
+    // Adds to `mix`, which is interleaved, and spoils it from there to a multiple of eight steps.
+    void (*run)(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm_scratch *scratch,
+                float *mix);
+    // In place, from a tier's rate to that of the one below. `steps` is what comes out.
+    void (*decimate)(atc_fm_halver *halver, int32_t tier, float *mix, int32_t steps);
 } atc_fm_kernel;
 
 extern const atc_fm_kernel atc_fm_kernel_scalar, atc_fm_kernel_simd128, atc_fm_kernel_avx2;

@@ -18,18 +18,25 @@ void atc_fm_reset_gains(atc_fm *fm) {
 }
 
 void atc_fm_free_lanes(atc_fm *fm) {
-    uint32_t live[ATC_FM_MAX_GROUPS] = {0};
+    uint8_t live[ATC_FM_TIERS][ATC_FM_MAX_GROUPS] = {0};
     atc_voice_pool_sweep(&fm->pool);
     for (int32_t i = 0; i < fm->pool.count; i++) {
         const atc_fm_note *note = atc_fm_note_at(fm, i);
+        const int32_t tier = note->strike.tier;
         if (note->group != NULL) {
-            live[note->group - fm->groups] |= 1U << note->lane;
+            live[tier][note->group - fm->tiers[tier].groups] |= (uint8_t)(1U << note->lane);
         }
     }
-    for (int32_t i = 0; i < fm->group_count; i++) {
-        for (uint64_t dead = fm->groups[i].used & ~live[i]; dead != 0;) {
-            atc_fm_lane_clear(&fm->groups[i], atc_take_bit(&dead));
+    for (int32_t index = 0; index < ATC_FM_TIERS; index++) {
+        atc_fm_tier *tier = &fm->tiers[index];
+        int32_t count = 0;
+        for (int32_t i = 0; i < tier->group_count; i++) {
+            for (uint64_t dead = tier->groups[i].used & ~(uint32_t)live[index][i]; dead != 0;) {
+                atc_fm_lane_clear(&tier->groups[i], atc_take_bit(&dead));
+            }
+            count = live[index][i] != 0 ? i + 1 : count;
         }
+        tier->group_count = count;
     }
 }
 
@@ -51,6 +58,10 @@ static void steer(const atc_fm *fm, atc_fm_note *note, atc_fm_control control, f
     }
 }
 
+static float vibrato_range(const atc_midi_channel *channel) {
+    return (float)channel->registered[ATC_RPN_MODULATION_RANGE] * 100 / 128;
+}
+
 // Levels are smoothed, but not in a note that is only now beginning.
 static void follow_channel(const atc_fm *fm, atc_fm_note *note) {
     const atc_pool_note *id = &note->pooled.note;
@@ -60,11 +71,11 @@ static void follow_channel(const atc_fm *fm, atc_fm_note *note) {
     const float volume = fm->channels.master_volume * (controllers[ATC_CC_VOLUME] / 127) *
                          (controllers[ATC_CC_EXPRESSION] / 127);
     const float bend = channel->bend / 8192 * atc_channel_bend_semitones(channel);
-    const float vibrato_range = (float)channel->registered[ATC_RPN_MODULATION_RANGE] * 100 / 128;
     note->channel_revision = channel->revision;
     steer(fm, note, ATC_FM_VOLUME, volume * volume, seconds);
     steer(fm, note, ATC_FM_CHANNEL_PAN, fmaxf((controllers[ATC_CC_PAN] - 64) / 63, -1), seconds);
-    steer(fm, note, ATC_FM_VIBRATO, controllers[ATC_CC_MODULATION] / 127 * vibrato_range, seconds);
+    steer(fm, note, ATC_FM_VIBRATO, controllers[ATC_CC_MODULATION] / 127 * vibrato_range(channel),
+          seconds);
     steer(fm, note, ATC_FM_BEND,
           bend + atc_channels_cents(&fm->channels, id->channel, id->key) / 100, 0);
 }
@@ -115,13 +126,29 @@ static bool plan_strike(const atc_fm *fm, const atc_message *message, atc_fm_str
     return true;
 }
 
+// It allows for the most that the channel, as it is set up now, could raise the note.
+static int32_t tier_for(const atc_fm *fm, const atc_message *message, const atc_fm_strike *strike) {
+    if (fm->choose_tier == NULL) {
+        return fm->highest_tier;
+    }
+    const atc_midi_channel *channel = &fm->channels.at[message->channel];
+    const float semitones = atc_channel_bend_semitones(channel) +
+                            (float)atc_max32(0, channel->glide_key - message->number);
+    const float cents = 100 * semitones + vibrato_range(channel) +
+                        atc_channels_cents(&fm->channels, message->channel, message->number);
+    return fm->choose_tier(strike, cents, fm->clock.sample_rate, fm->highest_tier);
+}
+
 // The lowest free lane, which keeps the groups full. There is one for each voice of the pool.
 static void start_in_free_lane(atc_fm *fm, atc_fm_note *note, const atc_fm_strike *strike) {
     atc_fm_free_lanes(fm);
-    atc_fm_group *group = fm->groups;
+    atc_fm_tier *tier = &fm->tiers[strike->tier];
+    atc_fm_group *group = tier->groups;
     while (group->used == (1U << ATC_FM_LANES) - 1) {
         group++;
     }
+    tier->group_count = atc_max32(tier->group_count, (int32_t)(group - tier->groups) + 1);
+    fm->busy_tier = atc_max32(fm->busy_tier, strike->tier);
     uint64_t unused = ~group->used;
     atc_fm_note_start(note, &fm->clock, strike, group, atc_take_bit(&unused));
 }
@@ -144,6 +171,7 @@ static void note_on(atc_fm *fm, const atc_message *message) {
         return;
     }
     note->pooled.choked_by = choke_group;
+    strike.tier = tier_for(fm, message, &strike);
     start_in_free_lane(fm, note, &strike);
     atc_fm_note_set(note, &fm->clock, ATC_FM_CHANNEL_GAIN, fm->channel_gains[message->channel]);
     follow_channel(fm, note);

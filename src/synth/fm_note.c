@@ -13,6 +13,10 @@ static const uint8_t modulators[8][ATC_FM_OPERATORS] = {{0, 1, 2, 4}, {0, 0, 3, 
                                                         {0, 1, 0, 6}, {0, 1, 0, 4}, {0, 1, 1, 1},
                                                         {0, 1, 0, 0}, {0, 0, 0, 0}};
 
+uint32_t atc_fm_modulators(const atc_fm_voice *voice, int32_t which) {
+    return modulators[voice->algorithm][which];
+}
+
 uint32_t atc_fm_carriers(const atc_fm_voice *voice) {
     const uint8_t *row = modulators[voice->algorithm];
     return 0xFU & ~(uint32_t)(row[1] | row[2] | row[3]);
@@ -130,13 +134,17 @@ static void attack_operator(atc_fm_note *note, const atc_fm_clock *clock, int32_
     }
 }
 
+double atc_fm_peak_level(const atc_fm_operator *op, const atc_fm_strike *strike) {
+    const double octaves = (strike->key - op->breakpoint) / 12;
+    const double lost_db = (octaves < 0 ? -octaves * op->left_db : octaves * op->right_db) +
+                           op->velocity_sensitivity * (1 - strike->velocity);
+    return op->level * atc_exp(-lost_db / DB_PER_NEPER);
+}
+
 static void start_operator(atc_fm_note *note, const atc_fm_clock *clock, int32_t which,
                            double step_seconds) {
     const atc_fm_operator *op = &note->strike.voice->operators[which];
-    const double octaves = (note->strike.key - op->breakpoint) / 12;
-    const double lost_db = (octaves < 0 ? -octaves * op->left_db : octaves * op->right_db) +
-                           op->velocity_sensitivity * (1 - note->strike.velocity);
-    note->levels[which] = (float)(op->level * atc_exp(-lost_db / DB_PER_NEPER));
+    note->levels[which] = (float)atc_fm_peak_level(op, &note->strike);
     note->speeds_per_hertz[which] = atc_pow(2, op->detune / 1200) * step_seconds;
     hold(note, clock, ATC_FM_LEVELS + which, 1);
     hold(note, clock, ATC_FM_RATIOS + which, op->ratio);
@@ -149,7 +157,7 @@ static void start_operator(atc_fm_note *note, const atc_fm_clock *clock, int32_t
 void atc_fm_note_start(atc_fm_note *note, const atc_fm_clock *clock, const atc_fm_strike *strike,
                        atc_fm_group *group, int32_t lane) {
     const atc_fm_voice *voice = strike->voice;
-    const double step_seconds = clock->frame_seconds / clock->oversampling;
+    const double step_seconds = clock->frame_seconds / (1 << strike->tier);
     note->strike = *strike;
     note->group = group;
     note->lane = lane;

@@ -40,7 +40,7 @@ typedef enum atc_fm_control {
 
 typedef struct atc_fm_clock {
     int64_t now;
-    int32_t sample_rate, oversampling;
+    int32_t sample_rate;
     double frame_seconds;
 } atc_fm_clock;
 
@@ -49,6 +49,7 @@ typedef struct atc_fm_strike {
     double key, hertz;
     double velocity; // 0 to 1
     double gain, pan;
+    int32_t tier;
     bool one_shot; // plays to its end whenever the key comes up
 } atc_fm_strike;
 
@@ -99,14 +100,21 @@ void atc_fm_note_control(atc_fm_note *note, const atc_fm_clock *clock,
                          const atc_note_control *control);
 void atc_fm_note_release(atc_fm_note *note, const atc_fm_clock *clock);
 
-// Call it when `until` comes. Sets the lane for a stretch that ends by `limit`, or marks the note
-// finished.
-void atc_fm_note_update(atc_fm_note *note, const atc_fm_clock *clock, int64_t limit);
+// Call it when `until` comes. Sets the lane for a stretch that ends by `limit`, or by `calm_limit`
+// if little but its envelopes is moving; or marks the note finished.
+void atc_fm_note_update(atc_fm_note *note, const atc_fm_clock *clock, int64_t limit,
+                        int64_t calm_limit);
 
 void atc_fm_lane_clear(atc_fm_group *group, int32_t lane);
 
 // What an operator's envelope times are multiplied by on a key.
 double atc_fm_time_scale(const atc_fm_operator *op, double key);
+
+// An operator's level at the height of its envelope.
+double atc_fm_peak_level(const atc_fm_operator *op, const atc_fm_strike *strike);
+
+// A bit for each operator that modulates operator `which`.
+uint32_t atc_fm_modulators(const atc_fm_voice *voice, int32_t which);
 
 // A bit for each of a voice's operators that is heard.
 uint32_t atc_fm_carriers(const atc_fm_voice *voice);

@@ -8,13 +8,11 @@
 #define CEILING 0.7
 #define KNEE 0.5
 #define DC_HERTZ 3.0
-#define FAINT 1e-9F
 
 void atc_fm_output_init(atc_fm_output *output, const atc_fm_options *options) {
     *output = (atc_fm_output){
-        .quality = options->quality,
         .saturation = options->saturation,
-        .gain = options->mix_gain < FAINT ? 0 : (float)options->mix_gain,
+        .gain = options->mix_gain < ATC_FM_FAINT ? 0 : (float)options->mix_gain,
         .dc_pole = options->dc_block ? atc_exp(-2 * ATC_PI * DC_HERTZ / options->sample_rate) : 0};
 }
 
@@ -50,9 +48,7 @@ static void saturate(atc_fm_saturation saturation, float *samples, int32_t count
     }
 }
 
-void atc_fm_output_run(atc_fm_output *output, const atc_fm_kernel *kernel, float *mix, float *out,
-                       int32_t frames) {
-    kernel->decimate(output->halvers, output->quality, mix, frames);
+void atc_fm_output_run(atc_fm_output *output, const float *mix, float *out, int32_t frames) {
     for (int32_t i = 0; i < 2 * frames; i++) {
         out[i] = mix[i] * output->gain;
     }
@@ -64,17 +60,8 @@ void atc_fm_output_run(atc_fm_output *output, const atc_fm_kernel *kernel, float
 
 bool atc_fm_output_settle(atc_fm_output *output) {
     int32_t ringing = 0;
-    for (int32_t stage = 0; stage <= (int32_t)output->quality; stage++) {
-        for (int32_t s = 0; s <= ATC_FM_MAX_SECTIONS; s++) {
-            float *row = output->halvers[stage].memory[s];
-            for (int32_t i = 0; i < 4; i++) {
-                row[i] = fabsf(row[i]) < FAINT ? 0 : row[i];
-                ringing += row[i] != 0;
-            }
-        }
-    }
     for (int32_t side = 0; side < 2; side++) {
-        if (fabs(output->dc_in[side]) + fabs(output->dc_out[side]) < FAINT) {
+        if (fabs(output->dc_in[side]) + fabs(output->dc_out[side]) < ATC_FM_FAINT) {
             output->dc_in[side] = output->dc_out[side] = 0;
         } else {
             ringing++;

@@ -8,8 +8,9 @@
 #include "synth/fm_waves.h"
 
 enum {
-    MOST_SPARSE_NOTES = 6, // to a group, on average
+    MOST_SPARSE_NOTES = 7, // to a group, on average
     SPAN = 8,              // steps in a vector
+    BATCH = 4,             // notes
 };
 
 typedef struct lone_note {
@@ -44,44 +45,52 @@ ATC_ALWAYS_INLINE lone_line line_of(const atc_fm_line *line, int32_t lane) {
     return (lone_line){atc_v8_splat(line->start[lane]), atc_v8_splat(line->slope[lane])};
 }
 
-ATC_ALWAYS_INLINE void add_scaled(float *to, atc_v8 sum, lone_line gain, atc_v8 age) {
-    atc_v8_store(to, mul_add(sum, mul_add(age, gain.slope, gain.start), atc_v8_load(to)));
+ATC_ALWAYS_INLINE atc_v8 along(lone_line line, atc_v8 age) {
+    return mul_add(age, line.slope, line.start);
 }
 
-// A power of the ratio would round differently, so each step takes its multiplication. A vector
-// holds the four operators, and again half a span later.
-static void trace_envelopes(lone_note *note) {
-    const atc_fm_operator_lanes *ops = note->group->operators;
-    const int32_t lane = note->lane;
-    const float starts[] = {ops[0].envelope[lane], ops[1].envelope[lane], ops[2].envelope[lane],
-                            ops[3].envelope[lane]};
-    const float ratios[] = {ops[0].ratio[lane], ops[1].ratio[lane], ops[2].ratio[lane],
-                            ops[3].ratio[lane]};
-    const atc_v8 ratio = atc_v8_load_halves(ratios, ratios);
-    const atc_v8 start = atc_v8_load_halves(starts, starts);
-    atc_v8 at[SPAN + 1] = {start};
+// Stores four steps of the four operators of two notes, a note in each half of the vectors.
+// Returns the step after them.
+ATC_ALWAYS_INLINE atc_v8 trace_pair(lone_note *pair, int32_t step, atc_v8 start, atc_v8 ratio) {
+    atc_v8 at[SPAN / 2 + 1] = {start};
     ATC_UNROLL
     for (int32_t i = 0; i < SPAN / 2; i++) {
-        at[0] = atc_v8_mul(at[0], ratio);
+        at[i + 1] = atc_v8_mul(at[i], ratio);
     }
-    at[0] = atc_v8_low_halves(start, at[0]);
-    for (int32_t step = 0; step <= note->steps; step += SPAN) {
-        ATC_UNROLL
-        for (int32_t i = 0; i < SPAN; i++) {
-            at[i + 1] = atc_v8_mul(at[i], ratio);
-        }
-        const atc_v8 lows[] = {atc_v8_zip_low(at[0], at[1]), atc_v8_zip_low(at[2], at[3])};
-        const atc_v8 highs[] = {atc_v8_zip_high(at[0], at[1]), atc_v8_zip_high(at[2], at[3])};
-        atc_v8_store(note->values[0] + step, atc_v8_low_pairs(lows[0], lows[1]));
-        atc_v8_store(note->values[1] + step, atc_v8_high_pairs(lows[0], lows[1]));
-        atc_v8_store(note->values[2] + step, atc_v8_low_pairs(highs[0], highs[1]));
-        atc_v8_store(note->values[3] + step, atc_v8_high_pairs(highs[0], highs[1]));
-        at[0] = at[SPAN];
+    const atc_v8 lows[] = {atc_v8_zip_low(at[0], at[1]), atc_v8_zip_low(at[2], at[3])};
+    const atc_v8 highs[] = {atc_v8_zip_high(at[0], at[1]), atc_v8_zip_high(at[2], at[3])};
+    const atc_v8 rows[] = {atc_v8_low_pairs(lows[0], lows[1]), atc_v8_high_pairs(lows[0], lows[1]),
+                           atc_v8_low_pairs(highs[0], highs[1]),
+                           atc_v8_high_pairs(highs[0], highs[1])};
+    ATC_UNROLL
+    for (int32_t i = 0; i < ATC_FM_OPERATORS; i++) {
+        atc_v8_store_halves(pair[0].values[i] + step, pair[1].values[i] + step, rows[i]);
+    }
+    return at[SPAN / 2];
+}
+
+// A power of the ratio would round differently, so each step waits for its multiplication. The
+// notes of a batch wait together.
+static void trace_envelopes(lone_note *batch, int32_t steps) {
+    float starts[BATCH * ATC_FM_OPERATORS];
+    float ratios[BATCH * ATC_FM_OPERATORS];
+    ATC_UNROLL
+    for (int32_t i = 0; i < BATCH * ATC_FM_OPERATORS; i++) {
+        const lone_note *note = &batch[i / ATC_FM_OPERATORS];
+        starts[i] = note->group->operators[i % ATC_FM_OPERATORS].envelope[note->lane];
+        ratios[i] = note->group->operators[i % ATC_FM_OPERATORS].ratio[note->lane];
+    }
+    atc_v8 first = atc_v8_load(starts);
+    atc_v8 second = atc_v8_load(starts + ATC_FM_LANES);
+    const int32_t end = atc_max32(steps + 1, (steps + SPAN - 1) / SPAN * SPAN);
+    for (int32_t step = 0; step < end; step += SPAN / 2) {
+        first = trace_pair(batch, step, first, atc_v8_load(ratios));
+        second = trace_pair(batch + 2, step, second, atc_v8_load(ratios + ATC_FM_LANES));
     }
 }
 
-// `noise` is read only for that wave.
-ATC_ALWAYS_INLINE void run_lone_pass(lone_note *note, int32_t which, uint32_t shapes,
+// `noise` is read only for that wave. A steady operator keeps its pitch and level.
+ATC_ALWAYS_INLINE void run_lone_pass(lone_note *note, int32_t which, uint32_t shapes, bool steady,
                                      uint32_t heard, const float *noise) {
     const atc_fm_operator_lanes *lanes = &note->group->operators[which];
     const int32_t lane = note->lane;
@@ -91,7 +100,7 @@ ATC_ALWAYS_INLINE void run_lone_pass(lone_note *note, int32_t which, uint32_t sh
     const atc_v8 phase = atc_v8_splat(lanes->phase[lane]);
     atc_v8 age = note->ages;
     for (int32_t step = 0; step < steps; step += SPAN) {
-        atc_v8 turns = mul_add(age, mul_add(age, speed.slope, speed.start), phase);
+        atc_v8 turns = mul_add(age, steady ? speed.start : along(speed, age), phase);
         ATC_UNROLL
         for (int32_t from = 0; from < ATC_FM_OPERATORS - 1; from++) {
             turns = HAS(heard, from) ? atc_v8_add(atc_v8_load(note->values[from] + step), turns)
@@ -100,7 +109,7 @@ ATC_ALWAYS_INLINE void run_lone_pass(lone_note *note, int32_t which, uint32_t sh
         const atc_v8 wave =
             shape(atc_v8_splat(lanes->wave[lane]), shapes, wrap(turns), noise + step);
         float *out = note->values[which] + step;
-        const atc_v8 gain = atc_v8_mul(atc_v8_load(out), mul_add(age, level.slope, level.start));
+        const atc_v8 gain = atc_v8_mul(atc_v8_load(out), steady ? level.start : along(level, age));
         atc_v8_store(out, atc_v8_mul(wave, gain));
         age = atc_v8_add(age, atc_v8_splat(SPAN));
     }
@@ -122,24 +131,25 @@ static void run_lone_operator(lone_note *note, int32_t which, float *noise) {
         heard |= (uint32_t)(lanes->hears[from][lane] != 0) << from;
     }
     heard &= note->sounding;
-    if (wave == ATC_FM_SINE) {
-        run_lone_pass(note, which, 0, heard, noise);
+    if (wave == ATC_FM_SINE && lanes->speed.slope[lane] == 0 && lanes->level.slope[lane] == 0) {
+        run_lone_pass(note, which, 0, true, heard, noise);
+    } else if (wave == ATC_FM_SINE) {
+        run_lone_pass(note, which, 0, false, heard, noise);
     } else if (wave == ATC_FM_NOISE) {
-        run_lone_pass(note, which, 1U << ATC_FM_NOISE, 0, noise);
+        run_lone_pass(note, which, 1U << ATC_FM_NOISE, false, 0, noise);
     } else {
-        run_lone_pass(note, which, 1U << wave, heard, noise);
+        run_lone_pass(note, which, 1U << wave, false, heard, noise);
     }
     note->sounding |= 1U << which;
 }
 
-// Adds to `left` and `right`. In a group with feedback, the first operator has been run.
-static void run_lone_note(lone_note *note, float *noise, float *left, float *right) {
+// In a group with feedback, the first operator has been run.
+static void run_lone_note(lone_note *note, float *noise) {
     const atc_fm_group *group = note->group;
     const int32_t lane = note->lane;
     const int32_t steps = note->steps;
     static const float counts[SPAN] = {0, 1, 2, 3, 4, 5, 6, 7};
     note->ages = atc_v8_add(atc_v8_load(counts), atc_v8_splat(group->age[lane]));
-    trace_envelopes(note);
     note->sounding = group->feeding != 0;
     for (int32_t step = 0; group->feeding != 0 && step < steps; step += SPAN) {
         const float *first = (const float *)group->first + step * ATC_FM_LANES + lane;
@@ -150,11 +160,18 @@ static void run_lone_note(lone_note *note, float *noise, float *left, float *rig
         }
         atc_v8_store(note->values[0] + step, atc_v8_load(span));
     }
+    for (int32_t i = group->feeding != 0; i < ATC_FM_OPERATORS; i++) {
+        run_lone_operator(note, i, noise);
+    }
+}
+
+static void add_lone_note(const lone_note *note, const float *left_before,
+                          const float *right_before, float *left, float *right) {
+    const atc_fm_group *group = note->group;
+    const int32_t lane = note->lane;
+    const int32_t steps = note->steps;
     uint32_t carriers = 0;
     for (int32_t i = 0; i < ATC_FM_OPERATORS; i++) {
-        if (i > 0 || group->feeding == 0) {
-            run_lone_operator(note, i, noise);
-        }
         carriers |= (uint32_t)(group->operators[i].carries[lane] != 0) << i;
     }
     carriers &= note->sounding;
@@ -167,8 +184,10 @@ static void run_lone_note(lone_note *note, float *noise, float *left, float *rig
         for (int32_t i = 0; i < ATC_FM_OPERATORS - 1; i++) {
             sum = HAS(carriers, i) ? atc_v8_add(atc_v8_load(note->values[i] + step), sum) : sum;
         }
-        add_scaled(left + step, sum, left_gain, age);
-        add_scaled(right + step, sum, right_gain, age);
+        atc_v8_store(left + step,
+                     mul_add(sum, along(left_gain, age), atc_v8_load(left_before + step)));
+        atc_v8_store(right + step,
+                     mul_add(sum, along(right_gain, age), atc_v8_load(right_before + step)));
         age = atc_v8_add(age, atc_v8_splat(SPAN));
     }
 }
@@ -178,37 +197,60 @@ ATC_ALWAYS_INLINE atc_v8 add_four(const float *const *lanes, int32_t step) {
                       atc_v8_add(atc_v8_load(lanes[2] + step), atc_v8_load(lanes[3] + step)));
 }
 
+// Where each lane's notes are added up. Lanes without any point at silence.
+typedef struct lane_sums {
+    const float *lefts[ATC_FM_LANES], *rights[ATC_FM_LANES];
+} lane_sums;
+
+static void run_batch(lone_note *batch, int32_t count, atc_fm_scratch *scratch, lane_sums *sums) {
+    for (int32_t i = count; i < BATCH; i++) {
+        batch[i].group = batch->group;
+        batch[i].lane = batch->lane;
+    }
+    trace_envelopes(batch, batch->steps);
+    for (lone_note *note = batch; note < batch + count; note++) {
+        float *left = (float *)scratch->left + note->lane * ATC_FM_MAX_STEPS;
+        float *right = (float *)scratch->right + note->lane * ATC_FM_MAX_STEPS;
+        run_lone_note(note, (float *)scratch->outputs);
+        add_lone_note(note, sums->lefts[note->lane], sums->rights[note->lane], left, right);
+        sums->lefts[note->lane] = left;
+        sums->rights[note->lane] = right;
+        note->group->age[note->lane] += (float)note->steps;
+    }
+}
+
 // Notes are added up lane by lane, and the lanes in pairs, as they are when a vector holds them.
 static void run_sparse(atc_fm_group *groups, int32_t group_count, int32_t steps,
-                       atc_fm_scratch *scratch) {
+                       atc_fm_scratch *scratch, float *mix) {
     static const float silence[ATC_FM_MAX_STEPS] = {0};
-    const float *lefts[ATC_FM_LANES];
-    const float *rights[ATC_FM_LANES];
+    lane_sums sums;
     for (int32_t lane = 0; lane < ATC_FM_LANES; lane++) {
-        lefts[lane] = rights[lane] = silence;
+        sums.lefts[lane] = sums.rights[lane] = silence;
     }
-    lone_note note;
-    note.steps = steps;
-    for (note.group = groups; note.group < groups + group_count; note.group++) {
-        for (uint64_t rest = note.group->used; rest != 0;) {
-            note.lane = atc_take_bit(&rest);
-            float *left = (float *)scratch->left + note.lane * ATC_FM_MAX_STEPS;
-            float *right = (float *)scratch->right + note.lane * ATC_FM_MAX_STEPS;
-            if (lefts[note.lane] == silence) {
-                lefts[note.lane] = memset(left, 0, sizeof silence);
-                rights[note.lane] = memset(right, 0, sizeof silence);
+    lone_note batch[BATCH];
+    int32_t count = 0;
+    for (atc_fm_group *group = groups; group < groups + group_count; group++) {
+        for (uint64_t rest = group->used; rest != 0;) {
+            batch[count].group = group;
+            batch[count].steps = steps;
+            batch[count++].lane = atc_take_bit(&rest);
+            if (count == BATCH) {
+                run_batch(batch, count, scratch, &sums);
+                count = 0;
             }
-            run_lone_note(&note, (float *)scratch->outputs, left, right);
-            note.group->age[note.lane] += (float)steps;
         }
     }
+    if (count > 0) {
+        run_batch(batch, count, scratch, &sums);
+    }
     for (int32_t step = 0; step < steps; step += SPAN) {
-        const atc_v8 left = atc_v8_add(add_four(lefts, step), add_four(lefts + 4, step));
-        const atc_v8 right = atc_v8_add(add_four(rights, step), add_four(rights + 4, step));
+        const atc_v8 left = atc_v8_add(add_four(sums.lefts, step), add_four(sums.lefts + 4, step));
+        const atc_v8 right =
+            atc_v8_add(add_four(sums.rights, step), add_four(sums.rights + 4, step));
         const atc_v8 low = atc_v8_zip_low(left, right);
         const atc_v8 high = atc_v8_zip_high(left, right);
-        atc_v8_store(scratch->mix + 2 * step, atc_v8_low_halves(low, high));
-        atc_v8_store(scratch->mix + 2 * step + SPAN, atc_v8_high_halves(low, high));
+        add_to(mix + 2 * step, atc_v8_low_halves(low, high));
+        add_to(mix + 2 * step + SPAN, atc_v8_high_halves(low, high));
     }
 }
 

@@ -11,6 +11,7 @@
 #define MAX_SPEED 0.45 // turns in a step
 #define LFO_FADE_SECONDS 0.02
 #define VIBRATO_HERTZ 5.5
+#define CALM_LFO_HERTZ 6.5F
 #define ROOT_TWO 1.41421356237309505
 
 static float least(float a, float b) {
@@ -150,7 +151,7 @@ static void drop_ended_ramps(atc_fm_note *note, int64_t now) {
 // Phases are kept here in double precision, so that a lane's rounding never builds up.
 static void catch_up(atc_fm_note *note, const atc_fm_clock *clock) {
     const double frames = (double)(clock->now - note->since);
-    const double steps = frames * clock->oversampling;
+    const double steps = frames * (1 << note->strike.tier);
     for (int32_t i = 0; i < ATC_FM_OPERATORS; i++) {
         note->phases[i] =
             fraction_of(note->phases[i] + steps * (note->speeds[i] + steps * note->chirps[i]));
@@ -161,7 +162,7 @@ static void catch_up(atc_fm_note *note, const atc_fm_clock *clock) {
 
 // Returns the next corner. `loudness` is 0 only once every carrier has fallen silent.
 static int64_t set_envelopes(const atc_fm_note *note, const atc_fm_clock *clock, float *loudness) {
-    const float per_step = ATC_OCTAVES_PER_DB / (float)clock->oversampling;
+    const float per_step = ATC_OCTAVES_PER_DB / (float)(1 << note->strike.tier);
     int64_t end = ATC_NEVER;
     for (int32_t i = 0; i < ATC_FM_OPERATORS; i++) {
         const atc_contour_line line = atc_contour_at(&note->envelopes[i], clock->now);
@@ -207,14 +208,25 @@ static void set_lane(atc_fm_note *note, const atc_fm_pose *from, const atc_fm_po
     }
 }
 
-void atc_fm_note_update(atc_fm_note *note, const atc_fm_clock *clock, int64_t limit) {
+static bool lfo_is_calm(const atc_fm_note *note) {
+    const float *controls = note->controls;
+    return controls[ATC_FM_VIBRATO] == 0 &&
+           (controls[ATC_FM_AM_DEPTH] + controls[ATC_FM_PM_DEPTH] == 0 ||
+            (note->strike.voice->lfo.wave == ATC_FM_LFO_SINE &&
+             controls[ATC_FM_LFO_RATE] <= CALM_LFO_HERTZ));
+}
+
+void atc_fm_note_update(atc_fm_note *note, const atc_fm_clock *clock, int64_t limit,
+                        int64_t calm_limit) {
     const int64_t now = clock->now;
     catch_up(note, clock);
     float loudness = 0;
     const atc_contour_line pitch = atc_contour_at(&note->pitch_envelope, now);
     const int64_t corner = atc_min64(set_envelopes(note, clock, &loudness), pitch.end);
-    const int64_t until = atc_min64(atc_min64(corner, follow_ramps(note, now)), limit);
+    const int64_t ramp_end = follow_ramps(note, now);
     drop_ended_ramps(note, now);
+    const bool calm = note->moving == 0 && pitch.slope == 0 && lfo_is_calm(note);
+    const int64_t until = atc_min64(atc_min64(corner, ramp_end), calm ? calm_limit : limit);
     // A held note stays even when silent, as new envelopes could revive it.
     const bool held = note->pooled.state == ATC_POOL_HELD && !note->strike.one_shot;
     if ((loudness == 0 && !held) || note->controls[ATC_FM_FADE] <= 0) {
@@ -232,7 +244,7 @@ void atc_fm_note_update(atc_fm_note *note, const atc_fm_clock *clock, int64_t li
     note->lfo_speed = (first_rate + note->controls[ATC_FM_LFO_RATE]) / 2 * clock->frame_seconds;
     find_pose(note, clock, until, pitch.value + frames * pitch.slope,
               note->lfo_phase + frames * note->lfo_speed, &note->last_pose);
-    set_lane(note, &from, &note->last_pose, frames * clock->oversampling);
+    set_lane(note, &from, &note->last_pose, frames * (1 << note->strike.tier));
     note->until = until;
     note->jumps = until == pitch.end;
     note->pooled.level = loudness * (from.left + from.right);

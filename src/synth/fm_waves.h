@@ -9,19 +9,30 @@ ATC_ALWAYS_INLINE atc_v8 mul_add(atc_v8 a, atc_v8 b, atc_v8 c) {
     return atc_v8_add(atc_v8_mul(a, b), c);
 }
 
+ATC_ALWAYS_INLINE void add_to(float *to, atc_v8 a) {
+    atc_v8_store(to, atc_v8_add(a, atc_v8_load(to)));
+}
+
 // Into -0.5 to 0.5: a float this large has no room for a fraction.
 ATC_ALWAYS_INLINE atc_v8 wrap(atc_v8 turns) {
     const atc_v8 large = atc_v8_splat(0x1.8p23F);
     return atc_v8_sub(turns, atc_v8_sub(atc_v8_add(turns, large), large));
 }
 
-// Of wrapped turns, within 7e-6.
-ATC_ALWAYS_INLINE atc_v8 sine(atc_v8 x) {
+// Of wrapped turns, within 7e-6. Feedback waits for each result, and factors are ready sooner than
+// a sum of powers.
+ATC_ALWAYS_INLINE atc_v8 scaled_sine(atc_v8 x, atc_v8 gain) {
     const atc_v8 square = atc_v8_mul(x, x);
-    const atc_v8 zeros = atc_v8_mul(x, atc_v8_sub(atc_v8_splat(0.25F), square));
-    const atc_v8 low = mul_add(square, atc_v8_splat(-64.7927403F), atc_v8_splat(25.1321691F));
-    const atc_v8 high = mul_add(square, atc_v8_splat(-32.6092321F), atc_v8_splat(66.2388962F));
-    return atc_v8_mul(zeros, mul_add(atc_v8_mul(square, square), high, low));
+    const atc_v8 scaled = atc_v8_mul(x, atc_v8_mul(gain, atc_v8_splat(32.6092321F)));
+    const atc_v8 real_roots = atc_v8_mul(atc_v8_sub(atc_v8_splat(0.25F), square),
+                                         atc_v8_sub(atc_v8_splat(0.751952148F), square));
+    const atc_v8 rest =
+        mul_add(atc_v8_sub(square, atc_v8_splat(1.27934059F)), square, atc_v8_splat(1.02494178F));
+    return atc_v8_mul(atc_v8_mul(scaled, real_roots), rest);
+}
+
+ATC_ALWAYS_INLINE atc_v8 sine(atc_v8 x) {
+    return scaled_sine(x, atc_v8_splat(1));
 }
 
 ATC_ALWAYS_INLINE atc_v8 if_negative(atc_v8 test, atc_v8 a, atc_v8 b) {
