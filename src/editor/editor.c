@@ -87,6 +87,7 @@ int32_t atc_editor_tick(atc_editor *editor) {
     if (now >= editor->next_look) {
         editor->next_look = now + ATC_MILLISECONDS(1000);
         atc_work_look_at_file(editor);
+        atc_sources_look(editor);
         atc_events_probe(&editor->events);
     }
     return editor->recording.port != NULL ? 1 : 10;

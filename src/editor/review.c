@@ -36,13 +36,15 @@ static void find_problems(atc_editor *editor, atc_findings *findings) {
     options.plan_only = true;
     atc_music_close(work->music);
     work->music = NULL;
+    atc_sources_list(editor, song);
     if (song != NULL) {
         (void)atc_document_check(work->document, &options, findings);
     }
     if (song != NULL && song->adaptive != NULL) {
         (void)atc_song_music(song, song->render.sample_rate, &editor->quiet, &work->music);
     } else if (work->kind == ATC_PATH_MANIFEST) {
-        work->music = compile_manifest(editor, &findings->host);
+        const atc_host listing = atc_sources_host(editor, &findings->host);
+        work->music = compile_manifest(editor, &listing);
         if (work->music != NULL) {
             (void)atc_check_plan(&work->music->plan, &options, findings);
         }

@@ -93,6 +93,7 @@ void atc_work_close(atc_editor *editor) {
     atc_editor_plugins_forget(editor);
     atc_music_close(work->music);
     atc_file_hashes_destroy(work->hashes);
+    atc_file_set_free(&work->sources.files);
     atc_document_close(work->document);
     memset(work, 0, sizeof *work);
     memset(editor->noticed, 0, sizeof editor->noticed);
@@ -115,6 +116,7 @@ json_object *atc_work_describe(const atc_editor *editor) {
     atc_put_text(info, "kind", atc_path_kind_name(work->kind));
     atc_put_text(info, "path", work->path);
     atc_put_number(info, "revision", (double)state.revision);
+    atc_put_number(info, "sourcesRevision", (double)work->sources.revision);
     atc_put_flag(info, "dirty", state.dirty);
     atc_put_flag(info, "readOnly", state.read_only);
     atc_put_text(info, "undo", state.undo);

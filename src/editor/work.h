@@ -4,6 +4,7 @@
 
 #include "bake/bake.h"
 #include "editor/call.h"
+#include "editor/sources.h"
 #include "song/document.h"
 
 #include <sys/stat.h>
@@ -34,6 +35,7 @@ typedef struct atc_work {
     char bake_path[PATH_MAX];
     int64_t bake_time;
     atc_file_hashes *hashes;
+    atc_sources sources;
 
     struct stat seen; // the file, when it was last looked at
     bool changed_outside;

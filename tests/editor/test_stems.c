@@ -4,6 +4,7 @@
 #include "support/audio.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define COMMAND(...) (void)editor_call(&server, "command", __VA_ARGS__)
@@ -67,6 +68,49 @@ TEST(it_plays_and_is_steered_without_a_device) {
     (void)editor_stop(&server);
 }
 
+static void export_level(const char *name, float level) {
+    static float samples[2 * 4 * BAR_FRAMES];
+    for (size_t i = 0; i < ATC_COUNT(samples); i++) {
+        samples[i] = level;
+    }
+    (void)write_wav(name, samples, 4 * BAR_FRAMES, EDITOR_RATE);
+}
+
+TEST(a_stem_that_is_exported_again_or_at_last_is_heard) {
+    const char *path = write_stem_piece("again");
+    assert_int_equal(remove(temp_path("again/storm.wav")), 0);
+    const editor server = editor_start(path);
+    assert_contains(json_at(editor_state(&server), "/problems"), "storm.wav");
+    COMMAND("{'command': 'play'}");
+    await_level(&server, 0.2);
+    export_level("again/calm.wav", 0.75F);
+    await_level(&server, 0.75);
+    export_level("again/storm.wav", -0.5F);
+    COMMAND("{'command': 'set', 'parameter': 'area', 'value': 'Storm'}");
+    await_level(&server, -0.5);
+    json_object *told = editor_state(&server);
+    assert_null(strstr(json_at(told, "/problems"), "storm.wav"));
+    assert_true(number_at(told, "/document/sourcesRevision") > 0);
+    assert_json(told, "/document/dirty", "false");
+    (void)editor_stop(&server);
+}
+
+TEST(a_clip_that_is_exported_again_is_heard_and_outdates_the_bake) {
+    export_level("clip/take.wav", 0.25F);
+    const editor server = editor_start(
+        write_json("clip/a.msong",
+                   "{'tempo': 960, 'tracks': [{'id': 'a', 'kind': 'audio', 'clips': "
+                   "[{'start': 0, 'length': 3840, 'file': 'take.wav'}]}], 'adaptive': {'start': "
+                   "'s', 'sections': [{'id': 's', 'start': 0, 'end': 3840, 'loop': true}]}}"));
+    assert_json(editor_job(&server, "bake", "done"), "/document/bake/outOfDate", "false");
+    COMMAND("{'command': 'play'}");
+    await_level(&server, 0.25);
+    export_level("clip/take.wav", 0.5F);
+    await_level(&server, 0.5);
+    (void)editor_await(&server, "/document/bake/outOfDate", "true");
+    (void)editor_stop(&server);
+}
+
 TEST(a_device_plays_it_with_a_click) {
     const editor server = editor_start_with(WORDS(write_stem_piece("device"), "--no-browser"),
                                             WORDS("SDL_AUDIODRIVER", "dummy"));
@@ -114,7 +158,8 @@ TEST(a_seam_is_heard_from_two_bars_before) {
     const int64_t before = editor_frame(&server);
     COMMAND("{'command': 'seam', 'from': 'calm'}");
     heard = hear_until(&server, before, 0.1, &frames);
-    assert_int_equal(frames_at(heard, frames, 0.4), BAR_FRAMES);
+    const int64_t last_bar = first_at(heard, frames, 0.4);
+    assert_int_equal(first_at(heard + 2 * last_bar, frames - last_bar, 0.1), BAR_FRAMES);
     free(heard);
     (void)editor_refusal(&server, 400, "no-seam", "command",
                          "{'command': 'seam', 'rule': 0, 'from': 'storm'}");
@@ -172,6 +217,8 @@ TEST(check_and_pack_take_the_document_as_it_is) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_plays_and_is_steered_without_a_device),
+        cmocka_unit_test(a_stem_that_is_exported_again_or_at_last_is_heard),
+        cmocka_unit_test(a_clip_that_is_exported_again_is_heard_and_outdates_the_bake),
         cmocka_unit_test(a_device_plays_it_with_a_click),
         cmocka_unit_test(a_seam_is_heard_from_two_bars_before),
         cmocka_unit_test(each_rule_says_why),

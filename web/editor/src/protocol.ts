@@ -22,6 +22,7 @@ export interface DocumentInfo {
   kind: DocumentKind;
   path: string;
   revision: number; // rises with each change
+  sourcesRevision: number; // rises when stems, clips or banks have been written again
   dirty: boolean;
   readOnly: boolean;
   undo: string | null; // what it would do, such as "Move notes"

@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { writeTone } from "./support/audio.js";
-import { Editor, launch } from "./support/editor.js";
+import { Editor, launch, spot } from "./support/editor.js";
 import { arrangement, stemHandles } from "./support/places.js";
 import { start, until } from "./support/programs.js";
 
@@ -29,6 +29,7 @@ describe("documents", () => {
 
   const TRACK = { id: "a", name: "Organ", instrument: { builtin: "fm", preset: "organ" } };
   const SONG = { "song.msong": { tempo: 100, tracks: [TRACK] } };
+  const FIRST_COLOR = "#6aa9f0";
   const tempoShown = (editor) => editor.find("textbox", "Tempo").inputValue();
   const tempoSaved = (editor) => JSON.parse(readFileSync(editor.path("song.msong"), "utf8")).tempo;
 
@@ -175,6 +176,23 @@ describe("documents", () => {
       const at = await stemHandles(editor);
       await editor.drag(at(1), at(3.6 / 5));
       assert.equal((await editor.save()).sections[0].bars, 3);
+    },
+  );
+
+  testWith(
+    "a stem that is exported again is measured and drawn again",
+    { "pad.mmusic": { tempo: 240, sections: [{ id: "a", stems: { pad: "pad.wav" } }] } },
+    async (editor, open) => {
+      const sounds = async () =>
+        (await editor.colorAt("Stem", await spot(editor.find("img", "Stem"), 0.3, 0.45))) ===
+        FIRST_COLOR;
+      writeTone(editor.path("pad.wav"), { hertz: 440, seconds: 2 });
+      await open();
+      await editor.shows("2 bars");
+      await until("the waveform", sounds);
+      writeTone(editor.path("pad.wav"), { hertz: 440, silence: 2, seconds: 1 });
+      await editor.shows("3 bars");
+      await until("its silence", async () => !(await sounds()));
     },
   );
 

@@ -1,7 +1,7 @@
 import { effect, signal, type Signal } from "@preact/signals";
 import type { Routes } from "../protocol";
 import { call } from "./api";
-import { openings } from "./state";
+import { openings, sourcesRevision } from "./state";
 
 /** `from` and `to` are the frames that the peaks cover. */
 export type Peaks = Routes["peaks"][1] & { from: number; to: number };
@@ -25,8 +25,9 @@ effect(() => {
   if (openings.value) kept.clear();
 });
 
-// Someone who comes back from their DAW may have exported the files again.
-addEventListener("focus", () => {
+// The old waveforms stay until the new ones are here.
+effect(() => {
+  if (!sourcesRevision.value) return;
   for (const [key, { path, range, peaks }] of kept) {
     if (range) kept.delete(key);
     else load(path, range, peaks);

@@ -23,6 +23,7 @@ export const job = signal<Job | null>(null);
 // These change seldom, so what reads them is spared the stream of `now` events.
 export const kind = computed(() => info.value?.kind);
 export const path = computed(() => info.value?.path ?? "");
+export const sourcesRevision = computed(() => info.value?.sourcesRevision);
 export const target = computed(() => now.value?.target ?? "live");
 export const sounding = computed(() => (now.value?.state ?? "stopped") !== "stopped");
 export const paused = computed(() => now.value?.state === "paused");

@@ -7,7 +7,7 @@ import type { Layout } from "../protocol";
 import { call } from "../server/api";
 import { peaksOf } from "../server/peaks";
 import { enqueue } from "../server/queue";
-import { kind, openings } from "../server/state";
+import { kind, openings, sourcesRevision } from "../server/state";
 import { barsIn, beatLines, type BeatLine } from "./beats";
 import { bodyOf } from "./stem";
 
@@ -16,9 +16,8 @@ const layout = signal<Layout | null>(null);
 // Curves and rules change often, and move no bar line.
 const inputs = computed(() => {
   const { sections, tempo, timeSignature } = adaptive.value ?? {};
-  return (
-    kind.value === "manifest" && JSON.stringify([openings.value, sections, tempo, timeSignature])
-  );
+  const files = [openings.value, sourcesRevision.value];
+  return kind.value === "manifest" && JSON.stringify([files, sections, tempo, timeSignature]);
 });
 
 effect(() => {
