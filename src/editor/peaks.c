@@ -19,7 +19,7 @@ typedef struct extremes {
 
 typedef struct atc_waveform {
     struct atc_waveform *older;
-    struct stat file;
+    atc_file_stamp file;
     atc_audiofile_info info;
     size_t count;
     extremes stretches[];
@@ -72,13 +72,9 @@ void atc_waveforms_free(atc_editor *editor) {
 
 static atc_status summarize(atc_call *call, const char *path, const atc_waveform **found) {
     atc_editor *editor = call->editor;
-    struct stat about = {0};
-    (void)stat(path, &about);
+    const atc_file_stamp stamp = atc_file_stamp_of(path);
     for (*found = editor->waveforms; *found != NULL; *found = (*found)->older) {
-        const struct stat *known = &(*found)->file;
-        if (known->st_dev == about.st_dev && known->st_ino == about.st_ino &&
-            known->st_size == about.st_size && known->st_ctim.tv_sec == about.st_ctim.tv_sec &&
-            known->st_ctim.tv_nsec == about.st_ctim.tv_nsec) {
+        if (atc_same_stamp((*found)->file, stamp)) {
             return ATC_OK;
         }
     }
@@ -99,7 +95,7 @@ static atc_status summarize(atc_call *call, const char *path, const atc_waveform
     }
     keep_at_most(editor, MOST_KEPT_BYTES);
     made->older = editor->waveforms;
-    made->file = about;
+    made->file = stamp;
     made->info = info;
     made->count = count;
     *found = editor->waveforms = made;

@@ -54,18 +54,15 @@ void atc_recovery_find(atc_editor *editor) {
     }
 }
 
-static bool is_later(const struct stat *a, const struct stat *b) {
-    return a->st_mtim.tv_sec != b->st_mtim.tv_sec ? a->st_mtim.tv_sec > b->st_mtim.tv_sec
-                                                  : a->st_mtim.tv_nsec > b->st_mtim.tv_nsec;
+static bool is_later(atc_file_stamp a, atc_file_stamp b) {
+    return a.seconds != b.seconds ? a.seconds > b.seconds : a.nanoseconds > b.nanoseconds;
 }
 
 static atc_status take_up(atc_call *call, const char *path) {
     atc_work *work = &call->editor->work;
     char *text = NULL;
     size_t size = 0;
-    struct stat about;
-    if (stat(path, &about) != 0 ||
-        atc_file_load(&call->host, path, MOST_BYTES, &text, &size) != ATC_OK) {
+    if (atc_file_load(&call->host, path, MOST_BYTES, &text, &size) != ATC_OK) {
         return ATC_FAIL(&call->reporter, ATC_NOT_FOUND, "file-not-found", "",
                         "there is no unsaved work to recover");
     }
@@ -74,7 +71,7 @@ static atc_status take_up(atc_call *call, const char *path) {
         atc_document_replace(work->document, text, size, "Recover unsaved work", &patch);
     atc_release(&call->host, text);
     ATC_TRY(status);
-    work->recovered_over_newer = is_later(&work->seen, &about);
+    work->recovered_over_newer = is_later(work->seen, atc_file_stamp_of(path));
     atc_work_changed(call->editor, patch);
     atc_recovery_write(call->editor);
     return ATC_OK;
@@ -110,13 +107,11 @@ static bool has_comments(const atc_editor *editor) {
 
 void atc_work_look_at_file(atc_editor *editor) {
     atc_work *work = &editor->work;
-    struct stat about;
-    if (work->document == NULL || stat(work->path, &about) != 0 ||
-        (about.st_ino == work->seen.st_ino && about.st_size == work->seen.st_size &&
-         !is_later(&about, &work->seen) && !is_later(&work->seen, &about))) {
+    const atc_file_stamp stamp = atc_file_stamp_of(work->path);
+    if (work->document == NULL || stamp.inode == 0 || atc_same_stamp(stamp, work->seen)) {
         return;
     }
-    work->seen = about;
+    work->seen = stamp;
     work->changed_outside = atc_document_changed_outside(work->document);
     const bool commented = has_comments(editor);
     work->review_due = commented != work->has_comments ? 1 : work->review_due;

@@ -2,32 +2,40 @@
 
 #include "attacca/arrangement.h"
 #include "cli/kind.h"
+#include "cli/midi_kind.h"
 #include "editor/editor.h"
 #include "formats/manifest.h"
+#include "import/import.h"
 
 #include <json-c/json.h>
 
 static const struct {
     const char *name;
-    const char *endings[10];
+    const char *endings[4];
+    bool (*is)(const char *path); // for those that the other commands know
 } kinds[ATC_PATH_OTHER] = {
-    {"song", {".msong", ".mfsong"}},
-    {"manifest", {".mmusic", ".mfmusic"}},
-    {"arrangement", {".opm.json"}},
-    {"midi", {".mid", ".midi"}},
-    {"audio", {".wav", ".flac", ".ogg", ".opus", ".mp3", ".aif", ".aiff", ".rf64"}},
-    {"bank", {".sf2", ".sf3", ".sfz"}},
+    {"song", .endings = {".msong", ".mfsong"}}, {"manifest", .endings = {".mmusic", ".mfmusic"}},
+    {"arrangement", .endings = {".opm.json"}},  {"midi", .is = atc_is_midi_path},
+    {"audio", .is = atc_import_is_audio},       {"bank", .endings = {".sf2", ".sf3", ".sfz"}},
 };
+
+static const char *ending_as(atc_path_kind kind, const char *path) {
+    for (const char *const *known = kinds[kind].endings; *known != NULL; known++) {
+        if (atc_has_suffix(path, *known)) {
+            return *known;
+        }
+    }
+    return kinds[kind].is != NULL && kinds[kind].is(path) ? strrchr(path, '.') : NULL;
+}
 
 atc_path_kind atc_path_kind_of(const char *path, size_t *ending) {
     for (atc_path_kind kind = ATC_PATH_SONG; kind < ATC_PATH_OTHER; kind++) {
-        for (const char *const *known = kinds[kind].endings; *known != NULL; known++) {
-            if (atc_has_suffix(path, *known)) {
-                if (ending != NULL) {
-                    *ending = strlen(*known);
-                }
-                return kind;
+        const char *found = ending_as(kind, path);
+        if (found != NULL) {
+            if (ending != NULL) {
+                *ending = strlen(found);
             }
+            return kind;
         }
     }
     return ATC_PATH_OTHER;

@@ -5,6 +5,7 @@
 #include "bake/bake.h"
 #include "editor/call.h"
 #include "editor/sources.h"
+#include "engine/file_stamp.h"
 #include "song/document.h"
 
 #include <sys/stat.h>
@@ -37,7 +38,7 @@ typedef struct atc_work {
     atc_file_hashes *hashes;
     atc_sources sources;
 
-    struct stat seen; // the file, when it was last looked at
+    atc_file_stamp seen; // the file, when it was last looked at
     bool changed_outside;
     bool recoverable;
     bool recovered_over_newer;        // the file was written after the work that was recovered

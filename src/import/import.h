@@ -146,6 +146,9 @@ atc_status atc_import_save(const atc_import *import);
 // Null is fine.
 void atc_import_free(atc_import *import);
 
+// Whether a file counts as a stem, by its ending.
+bool atc_import_is_audio(const char *path);
+
 // Reads "3/4". False if it is no time signature.
 bool atc_import_parse_meter(const char *text, int32_t *numerator, int32_t *denominator);
 

@@ -82,6 +82,16 @@ static atc_status add_audio(atc_import_job *job, const char *path, int32_t forma
     return ATC_OK;
 }
 
+bool atc_import_is_audio(const char *path) {
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot != NULL && i < ATC_COUNT(audio_endings); i++) {
+        if (strcasecmp(dot + 1, audio_endings[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static atc_status add_file(atc_import_job *job, const char *path, const struct stat *about) {
     const char *dot = strrchr(path, '.');
     const char *ending = dot == NULL || strchr(dot, '/') != NULL ? "" : atc_name_key(job, dot);

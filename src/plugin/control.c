@@ -1,6 +1,8 @@
 // What other threads ask of a running plugin.
 #include "plugin/internal.h"
 
+#include "formats/json_build.h"
+
 #include <json-c/json.h>
 #include <math.h>
 
@@ -60,10 +62,7 @@ static json_object *parameter_json(const atc_plugin_parameter *parameter) {
     atc_wire_put_number(json, "maximum", parameter->maximum);
     atc_wire_put_number(json, "default", parameter->default_value);
     atc_wire_put_number(json, "steps", parameter->steps);
-    if (json != NULL) {
-        (void)json_object_object_add(json, "readOnly",
-                                     json_object_new_boolean(parameter->read_only));
-    }
+    atc_put_flag(json, "readOnly", parameter->read_only);
     return json;
 }
 

@@ -123,17 +123,11 @@ json_object *atc_wire_message(const char *field, const char *text) {
 }
 
 void atc_wire_put_text(json_object *message, const char *field, const char *text) {
-    if (message != NULL) {
-        (void)json_object_object_add(message, field,
-                                     json_object_new_string(text != NULL ? text : ""));
-    }
+    atc_put_text(message, field, text != NULL ? text : "");
 }
 
 void atc_wire_put_number(json_object *message, const char *field, double number) {
-    if (message != NULL) {
-        (void)json_object_object_add(message, field,
-                                     atc_json_new_number(isfinite(number) ? number : 0));
-    }
+    atc_put_number(message, field, isfinite(number) ? number : 0);
 }
 
 static json_object *field_of(const json_object *message, const char *field, json_type type) {

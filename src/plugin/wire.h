@@ -111,6 +111,8 @@ struct json_object *atc_wire_receive(int socket, const atc_patience *patience);
 
 // An object whose one field holds a text.
 struct json_object *atc_wire_message(const char *field, const char *text);
+
+// What a plugin leaves null is put as empty, and what is not finite as 0.
 void atc_wire_put_text(struct json_object *message, const char *field, const char *text);
 void atc_wire_put_number(struct json_object *message, const char *field, double number);
 

@@ -182,6 +182,11 @@ TEST(folders_and_midi_files_are_imported) {
     (void)editor_call(&server, "import", "{'path': 'tune.mid'}");
     assert_json(read_json(temp_path("import/tune 2.msong")), "/tracks/0/clips/0/notes/0/pitch",
                 "64");
+    (void)write_bytes("import/Song.KAR", midi, sizeof midi);
+    (void)editor_call(&server, "import", "{'path': 'Song.KAR'}");
+    assert_contains(json_at(editor_state(&server), "/document/path"), "import/Song.msong");
+    (void)write_text("import/more/pad.AIFC", "");
+    assert_json(editor_call(&server, "files", "{'path': 'more'}"), "/entries/0/kind", "'audio'");
     (void)editor_call(&server, "import", "{'path': 'Theme', 'tempo': 180, 'meter': [3, 4]}");
     assert_contains(json_at(editor_state(&server), "/document/path"), "Theme/Theme.mmusic");
     json_object *layout = editor_call(&server, "layout", "{}");
