@@ -148,6 +148,15 @@ static atc_status run(atc_call *call, const char *word, const atc_steer *wanted)
     return steer(call, wanted);
 }
 
+// A buffer may be under way that has not seen it, the next applies it, and positions lag two more.
+static void promise_frame(atc_call *call) {
+    atc_editor *editor = call->editor;
+    const int64_t buffer = atc_max32(editor->output.device.buffer_frames, ATC_OUTPUT_BLOCK);
+    atc_output_collect(&editor->output);
+    editor->command_frame = editor->output.frames + 5 * buffer;
+    atc_put_number(call->reply, "frame", (double)editor->command_frame);
+}
+
 atc_status atc_route_command(atc_call *call) {
     atc_json_require(&call->request, "command");
     const char *word = atc_json_text(&call->request, "command");
@@ -164,5 +173,6 @@ atc_status atc_route_command(atc_call *call) {
     if (status == ATC_UNSUPPORTED && atc_first_error(call->problems) == NULL) {
         return ATC_REFUSE(call, "wrong-kind", "", "\"%s\" does not apply to what is playing", word);
     }
+    promise_frame(call);
     return status;
 }

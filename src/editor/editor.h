@@ -43,6 +43,7 @@ struct atc_editor {
         struct json_object *document, *problems, *now, *rules, *games, *job;
     } told;
     int64_t next_frame, next_look;
+    int64_t command_frame; // of the output, from which `now` shows the last command
 };
 
 // The folders outlive it. Null when memory runs out.

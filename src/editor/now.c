@@ -84,6 +84,7 @@ static void place_in_song(atc_editor *editor, const atc_song *song, json_object 
 json_object *atc_now_describe(atc_editor *editor) {
     const atc_audition *audition = &editor->audition;
     const atc_song *song = atc_work_song(&editor->work);
+    atc_output_collect(&editor->output); // first, so that the rest is no older than the frame
     json_object *now = describe_target(editor);
     if (audition->target >= ATC_TARGET_FIRST_GAME) {
         atc_put_number(now, "target", audition->target);
@@ -108,13 +109,13 @@ json_object *atc_now_describe(atc_editor *editor) {
         }
         put_peaks(tracks, NULL, peaks);
     }
-    atc_output_collect(&editor->output);
     put_peaks(now, "master", editor->output.peaks);
     memset(editor->output.peaks, 0, sizeof editor->output.peaks);
     // The frame alone is news twice a second, so that an idle page has little to draw.
     const double told = atc_tree_number(editor->told.now, "frame", -ATC_OUTPUT_RATE);
     atc_put_number(now, "frame", told);
-    if ((double)editor->output.frames - told > ATC_OUTPUT_RATE / 2.0 || editor->call != NULL ||
+    if ((double)editor->output.frames - told > ATC_OUTPUT_RATE / 2.0 ||
+        told < (double)editor->command_frame || editor->call != NULL ||
         !json_object_equal(now, editor->told.now)) {
         atc_put_number(now, "frame", (double)editor->output.frames);
     }

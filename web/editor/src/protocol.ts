@@ -241,7 +241,8 @@ export interface Routes {
   revert: [Nothing, Nothing]; // reads the file again; a `state` event follows
   recover: [{ accept: boolean }, Nothing]; // takes the unsaved work up, or deletes it
 
-  command: [Command, Nothing];
+  // A `now` with this frame or a later one shows it, unless the target is a game.
+  command: [Command, { frame: number }];
 
   // `job` events follow. `render` writes a song's timeline as audio.
   job: [{ kind: JobKind; output?: string }, { id: number }];

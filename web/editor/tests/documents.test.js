@@ -120,35 +120,46 @@ describe("documents", () => {
     },
   );
 
-  testWith(
-    "a MIDI file becomes a song, and the demo's bake can be cancelled",
-    {},
-    async (editor, open) => {
-      const header = "4d546864 00000006 0000 0001 0060 4d54726b 0000000c";
-      const middleC = "00903c64 60803c00 00ff2f00";
-      writeFileSync(
-        editor.path("tune.mid"),
-        Buffer.from((header + middleC).replaceAll(" ", ""), "hex"),
-      );
-      await open();
-      await editor.click("Import MIDI");
-      await editor.click("tune.mid", editor.page.locator("dialog"));
-      await editor.find("region", "Arrangement").waitFor();
-      assert.equal((await editor.content()).tracks[0].clips[0].notes[0].pitch, 60);
+  testWith("a MIDI file becomes a song, and the demo opens", {}, async (editor, open) => {
+    const header = "4d546864 00000006 0000 0001 0060 4d54726b 0000000c";
+    const middleC = "00903c64 60803c00 00ff2f00";
+    writeFileSync(
+      editor.path("tune.mid"),
+      Buffer.from((header + middleC).replaceAll(" ", ""), "hex"),
+    );
+    await open();
+    await editor.click("Import MIDI");
+    await editor.click("tune.mid", editor.page.locator("dialog"));
+    await editor.find("region", "Arrangement").waitFor();
+    assert.equal((await editor.content()).tracks[0].clips[0].notes[0].pitch, 60);
 
-      await editor.click("File");
-      await editor.menu("Close");
-      await editor.click("The demo");
-      await editor.click("Bake");
-      await editor.find("progressbar", "Bake").waitFor();
-      await editor.press("Control+b");
-      await editor.shows("Bake cancelled");
-      assert.deepEqual(
-        readdirSync(editor.folder).filter((name) => name.endsWith(".mmusic")),
-        [],
-      );
+    await editor.click("File");
+    await editor.menu("Close");
+    await editor.click("The demo");
+    await editor.shows("Explore → Boss");
+  });
+
+  // Four hours of one note, so that the bake cannot end first.
+  const length = 230400;
+  const ENDLESS = {
+    "long.msong": {
+      tempo: 1,
+      tracks: [{ ...TRACK, clips: [{ start: 0, length, notes: [{ pitch: 60, length }] }] }],
+      adaptive: { start: "a", sections: [{ id: "a", start: 0, end: length }] },
     },
-  );
+  };
+
+  testWith("a bake can be cancelled", ENDLESS, async (editor, open) => {
+    await open();
+    await editor.click("Bake");
+    await editor.find("progressbar", "Bake").waitFor();
+    await editor.press("Control+b");
+    await editor.shows("Bake cancelled");
+    assert.deepEqual(
+      readdirSync(editor.folder).filter((name) => name.endsWith(".mmusic")),
+      [],
+    );
+  });
 
   // Its bars last 1, 1, 1.5 and 1.5 seconds.
   const SLOWING = {
@@ -273,13 +284,13 @@ describe("documents", () => {
       await open();
       await editor.click("MIDI input");
       await editor.page.getByRole("menuitemcheckbox", { name: "keyboard" }).click();
-      await editor.press("r");
-      for (let times = 0; times < 3; times++) await editor.hearsPitch(69);
-      await editor.press("r");
-      const { notes } = await until(
-        "the take",
-        async () => (await editor.content()).tracks[0].clips?.[0],
-      );
+      // If JACK stalls, a take may hold no note's start.
+      const { notes } = await until("a take", async () => {
+        await editor.press("r");
+        for (let times = 0; times < 3; times++) await editor.hearsPitch(69);
+        await editor.press("r");
+        return (await editor.content()).tracks[0].clips?.[0];
+      });
       assert.deepEqual([...new Set(notes.map(({ pitch }) => pitch))], [69]);
       await editor.server.stop();
     } finally {
@@ -295,7 +306,7 @@ describe("documents", () => {
       await editor.press("f");
       await editor.tab("Plugins");
       await editor.find("searchbox", "Search").fill("zamcomp");
-      await editor.page.locator(".catalog .name").first().click();
+      await editor.page.locator(".catalog .name", { hasText: "VST3" }).first().click();
       await editor.slide("Attack", 1);
       const [insert] = (await editor.save()).tracks[0].inserts;
       assert.match(insert.plugin.name, /^ZamComp/);
@@ -303,7 +314,7 @@ describe("documents", () => {
       await open();
       await editor.press("x");
       await editor.click(insert.plugin.name);
-      assert.match(await editor.find("status", "Attack value").textContent(), /^100/);
+      assert.equal(await editor.find("status", "Attack value").textContent(), "100 ms");
     },
   );
 });

@@ -169,9 +169,13 @@ describe("gestures", () => {
     );
     assert.equal(start, "b");
 
-    await editor.drag(at.section(16), at.section(8));
-    await editor.shows('the section would overlap "a"');
-    await editor.click("Dismiss");
+    // A notice goes by itself, so the looking starts first.
+    await Promise.all([
+      editor.shows('the section would overlap "a"'),
+      editor.drag(at.section(16), at.section(8)),
+    ]);
+    for (const button of await editor.find("button", "Dismiss").elementHandles())
+      await button.dispatchEvent("click");
     await editor.menuAt(at.section(34), "Delete");
     assert.deepEqual((await adaptive()).sections, sections.slice(0, 2));
   });
@@ -230,6 +234,13 @@ describe("gestures", () => {
     await until("silence", async () =>
       (await editor.listen(0.1)).every((sample) => Math.abs(sample) < 1e-4),
     );
+  });
+
+  test("a key that toggles goes by the keys before it, however fast they come", async () => {
+    await editor.press("Space", "Space", "c", "c");
+    const { state, click } = await editor.now();
+    assert.deepEqual([state, click], ["stopped", false]);
+    await editor.press("Home");
   });
 
   test("the mixer: a drag is one step, and inserts have their tables' controls", async () => {

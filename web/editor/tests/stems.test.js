@@ -108,10 +108,11 @@ describe("a folder of stems", () => {
     await hears("Explore_Pad", "Explore_Drums");
     const from = (await editor.now()).frame;
     await editor.press("t");
-    await until(
-      "the stinger",
-      async () => level(await editor.heard(from), TONES.Stinger_Win) > 0.01,
-    );
+    await until("the stinger", async () => {
+      const sound = await editor.heard(from);
+      const halves = Array.from({ length: Math.floor(sound.length / RATE) }, (_, half) => half / 2);
+      return halves.some((at) => level(sound, TONES.Stinger_Win, at, at + 0.5) > 0.02);
+    });
 
     for (const layer of await editor
       .find("button", "Mute layer", editor.find("region", "Layers"))
@@ -170,7 +171,7 @@ describe("a folder of stems", () => {
     game = startGame(document.path, linkPort);
     await editor.shows("1 player linked");
     await editor.select("Target", "game_loop");
-    await editor.slide("intensity", 0.95);
+    await editor.slide("intensity", 1);
     await until("combat in the game", () => game.output.includes("now playing combat"));
     await editor.slide("intensity", 0.1);
     game.output = "";

@@ -2,7 +2,7 @@ import { useComputed } from "@preact/signals";
 import { Minus, Pin, Plus, RotateCcw } from "lucide-preact";
 import type { JSX } from "preact";
 import { defaultOf, kindOf, labelsOf, parameters, rangeOf } from "../model/adaptive";
-import { fineStep, linear } from "../model/maths";
+import { fineStep, linear, roundTo } from "../model/maths";
 import type { Parameter } from "../model/types";
 import { freeName, short } from "../model/words";
 import { edit, update } from "../server/edits";
@@ -75,7 +75,7 @@ function Audition({ parameter, target, value }: ControlProps): JSX.Element {
             initial={defaultOf(parameter)}
             onChange={set}
           />
-          <output>{short(target)}</output>
+          <output>{short(roundTo(target, fineStep(max - min)))}</output>
         </>
       );
   }

@@ -63,7 +63,7 @@ export function openSection(anchor: Anchor, section: Section): void {
 /** As the game would get there, if the music is playing. */
 export function audition(section: Section): void {
   if (section.kind === "stinger") command({ command: "stinger", stinger: section.id });
-  else command({ command: adapting.value ? "goto" : "play", section: section.id });
+  else command(() => ({ command: adapting.value ? "goto" : "play", section: section.id }));
 }
 
 export function hearEnd(section: Section): void {

@@ -73,6 +73,7 @@ function Items({ items, effects }: Props): JSX.Element {
         >
           <button class="name grow" onClick={() => (effects ? pickEffect : pickInstrument)(item)}>
             <span class="clip">{item.name}</span>
+            {"plugin" in item.value && <small class="clip">{item.group}</small>}
           </button>
           {effects ? (
             <Button

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { fineStep, linear, logarithmic } from "../model/maths";
+import { short } from "../model/words";
 import type { Control } from "../protocol";
 import { Checkbox, NumberField, Select } from "../ui/fields";
 import { Slider } from "../ui/Slider";
@@ -10,6 +11,11 @@ interface Props {
   /** The value as a plugin words it. Its number may mean nothing to a user. */
   text?: string;
   onChange: (value: number, gesture?: number) => void;
+}
+
+// Many plugins print six decimals, which push the unit out of sight.
+function withFewerDigits(text: string): string {
+  return text.replace(/\d+\.\d{4,}/, (number) => short(Number(number)));
 }
 
 function Input({ control, value, text, onChange }: Props): JSX.Element {
@@ -42,8 +48,8 @@ function Input({ control, value, text, onChange }: Props): JSX.Element {
           onCommit={(typed) => onChange(typed ?? control.default)}
         />
       ) : (
-        <output class="clip" aria-label={`${label} value`}>
-          {text}
+        <output class="clip" aria-label={`${label} value`} title={text}>
+          {withFewerDigits(text)}
         </output>
       )}
     </>

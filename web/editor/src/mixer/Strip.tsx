@@ -62,6 +62,7 @@ function Inserts({ channel, at }: { channel: Channel; at: Pointer }): JSX.Elemen
         icon={Plus}
         label="Add insert"
         class="slot add"
+        disabled={items.length === 0}
         onClick={(button) => openMenu(button, items)}
       />
     </ul>

@@ -124,7 +124,7 @@ function SectionButton({ name }: { name: string }): JSX.Element {
       aria-label={`Switch to ${name}`}
       aria-current={currentSection.value === name}
       data-pending={pendingSection.value === name || undefined}
-      onClick={() => command({ command: sounding.value ? "goto" : "play", section: name })}
+      onClick={() => command(() => ({ command: sounding.value ? "goto" : "play", section: name }))}
     >
       <span class="grow">
         <strong class="clip">{name}</strong>

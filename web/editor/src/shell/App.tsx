@@ -1,7 +1,7 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { ProjectView } from "../project/ProjectView";
-import { busy } from "../server/queue";
+import { busy, lagging } from "../server/queue";
 import { connection, kind, path, server } from "../server/state";
 import { DialogLayer } from "../ui/Dialog";
 import { FloatingLayer } from "../ui/floating";
@@ -11,7 +11,7 @@ import { StatusBar } from "./StatusBar";
 import { TopBar } from "./TopBar";
 import { Workspace } from "./Workspace";
 
-const waiting = computed(() => busy.value || connection.value === "connecting");
+const waiting = computed(() => busy.value || lagging.value || connection.value === "connecting");
 
 export function App(): JSX.Element {
   return (

@@ -14,7 +14,7 @@ import {
   type BottomTab,
 } from "../model/selection";
 import { loop } from "../model/song";
-import type { JobKind } from "../protocol";
+import type { Command, JobKind } from "../protocol";
 import { record } from "../roll/MidiInput";
 import { noteEditing, quantize } from "../roll/noteActions";
 import { fitClip, view as rollView, tool } from "../roll/view";
@@ -70,10 +70,10 @@ function cut(): void {
   editing().remove();
 }
 
-function playOrStop(): void {
-  if (paused.value) command({ command: "resume" });
-  else if (sounding.value) command({ command: "stop" });
-  else command({ command: onTimeline() ? "playTimeline" : "play" });
+function playOrStop(): Command {
+  if (paused.value) return { command: "resume" };
+  if (sounding.value) return { command: "stop" };
+  return { command: onTimeline() ? "playTimeline" : "play" };
 }
 
 function playHere(): void {
@@ -164,23 +164,18 @@ export const commands = {
   selectTool: forSong("Select Tool", ["V"], () => (tool.value = "select")),
   drawTool: forSong("Draw Tool", ["D"], () => (tool.value = "draw")),
 
-  play: { label: "Play or Stop", keys: ["Space"], run: playOrStop },
+  play: { label: "Play or Stop", keys: ["Space"], run: () => command(playOrStop) },
   playAdaptively: {
     label: "Play Adaptively",
     keys: ["Shift+Space"],
     run: () => command({ command: "play" }),
   },
-  playHere: {
-    label: "Play from This Section",
-    keys: ["Alt+Shift+Space"],
-    when: inMusic,
-    run: playHere,
-  },
+  playHere: { label: "Play from Here", keys: ["Alt+Shift+Space"], when: inMusic, run: playHere },
   pause: {
     label: "Pause",
     keys: ["K"],
     when: () => sounding.value,
-    run: () => command({ command: paused.value ? "resume" : "pause" }),
+    run: () => command(() => ({ command: paused.value ? "resume" : "pause" })),
   },
   rewind: {
     label: "Go to the Start",
@@ -199,7 +194,7 @@ export const commands = {
     label: "Click",
     keys: ["C"],
     when: inMusic,
-    run: () => command({ command: "click", on: !clicking.value }),
+    run: () => command(() => ({ command: "click", on: !clicking.value })),
   },
   fire: {
     label: "Fire the Selected Stinger",

@@ -23,7 +23,7 @@ export class Editor {
   /** Whatever the page threw, or the browser refused it. */
   faults = [];
   /** The environment of `attacca edit`. */
-  settings = { XDG_CACHE_HOME: join(this.folder, ".cache") };
+  settings = { XDG_CACHE_HOME: join(this.folder, ".cache"), ATTACCA_PLUGIN_TIMEOUT: "200" };
 
   constructor(browser, viewport = { width: 1280, height: 720 }) {
     this.browser = browser;
