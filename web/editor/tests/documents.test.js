@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { writeTone } from "./support/audio.js";
 import { Editor, launch, spot } from "./support/editor.js";
-import { arrangement, stemHandles } from "./support/places.js";
+import { arrangement, stemHandles, volumeCurve } from "./support/places.js";
 import { start, until } from "./support/programs.js";
 
 describe("documents", () => {
@@ -207,6 +207,35 @@ describe("documents", () => {
     },
   );
 
+  const flat = (layer, db) => ({ layer, parameter: "heat", points: [[0, db]] });
+  const CURVES = {
+    "curves.mmusic": {
+      tempo: 120,
+      parameters: [{ name: "heat", default: 0.25 }],
+      layers: [{ id: "pad" }, { id: "drums", color: "#ff0000" }],
+      curves: [flat("pad", -70), flat("drums", -30)],
+      sections: [{ id: "a", bars: 1 }],
+    },
+  };
+
+  testWith("a curve shows its neighbours and the value now", CURVES, async (editor, open) => {
+    await open();
+    await editor.tab("Curves");
+    const at = await volumeCurve(editor);
+    const isReddish = (color) => color.slice(1, 3) > "40" && color.slice(1, 3) > color.slice(5);
+    async function reddishNear({ x, y }) {
+      const steps = [-1, 0, 1].flatMap((down) => [-4, -1, 0, 1, 4].map((right) => [right, down]));
+      const points = steps.map(([right, down]) => ({ x: x + right, y: y + down }));
+      const colors = await Promise.all(points.map((point) => editor.colorAt("Curve", point)));
+      return colors.some(isReddish);
+    }
+    await until("the ghost", () => reddishNear(at(0.55, -30)));
+    await until("the default", () => reddishNear(at(0.25, -18)));
+    assert.equal(await reddishNear(at(1, -18)), false);
+    await editor.find("slider", "heat").press("End");
+    await until("the new value", () => reddishNear(at(1, -18)));
+  });
+
   const voice = (name) => ({
     algorithm: 7,
     feedback: 0,
@@ -300,7 +329,7 @@ describe("documents", () => {
 
   testWith(
     "a plugin is added from the browser, and keeps what its controls are set to",
-    SONG,
+    { "song.msong": { tracks: [TRACK, { id: "kick", name: "Kick" }] } },
     async (editor, open) => {
       await open();
       await editor.press("f");
@@ -308,8 +337,10 @@ describe("documents", () => {
       await editor.find("searchbox", "Search").fill("zamcomp");
       await editor.page.locator(".catalog .name", { hasText: "VST3" }).first().click();
       await editor.slide("Attack", 1);
+      await editor.select("Side chain from", "Kick");
       const [insert] = (await editor.save()).tracks[0].inserts;
       assert.match(insert.plugin.name, /^ZamComp/);
+      assert.equal(insert.sideChain, "kick");
       await editor.server.stop();
       await open();
       await editor.press("x");

@@ -2,7 +2,7 @@
 import { AppWindow, Power, Trash, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { selectedDevice, sideTab } from "../model/selection";
-import { deviceName } from "../model/song";
+import { deviceName, trackName, tracks } from "../model/song";
 import type { Device } from "../model/types";
 import type { Pointer } from "../protocol";
 import { call } from "../server/api";
@@ -10,7 +10,7 @@ import { edit, update } from "../server/edits";
 import { enqueue } from "../server/queue";
 import { useAnswer } from "../server/remote";
 import { Button } from "../ui/Button";
-import { TextField } from "../ui/fields";
+import { Select, TextField } from "../ui/fields";
 import { ControlRow } from "./ControlRow";
 import { effectOf, insertName, valueAt } from "./inserts";
 
@@ -38,6 +38,25 @@ function EffectControls({ at, device }: Props): JSX.Element {
   );
 }
 
+function SideChain({ at, device }: Props): JSX.Element {
+  const others = tracks.value.flatMap((track, index) =>
+    track.id === undefined || at.startsWith(`/tracks/${index}/`)
+      ? []
+      : [[track.id, trackName(track)] as const],
+  );
+  return (
+    <div class="control">
+      <span class="label">Side chain from</span>
+      <Select<string | null>
+        label="Side chain from"
+        value={device.sideChain ?? null}
+        options={[[null, "No track"], ...others]}
+        onChange={(sideChain) => update(at, { sideChain })}
+      />
+    </div>
+  );
+}
+
 function PluginControls({ at, device }: Props): JSX.Element {
   const plugin = useAnswer(() => call("plugin", { at }), [at, device]);
   const openWindow = (): void => enqueue(() => call("plugin", { at, window: true }));
@@ -58,6 +77,7 @@ function PluginControls({ at, device }: Props): JSX.Element {
           onChange={(value, gesture) => set(control.id, value, gesture)}
         />
       ))}
+      {plugin && /^\/tracks\/\d+\/inserts\//.test(at) && <SideChain at={at} device={device} />}
     </>
   );
 }

@@ -36,6 +36,7 @@ export type Device = {
   plugin?: { name?: string; classId?: string };
   state?: string;
   bypass?: boolean;
+  sideChain?: string;
 };
 
 export type Channel = { volumeDb?: number; inserts?: Device[] };
