@@ -8,7 +8,9 @@
 #include <unistd.h>
 
 enum {
-    CHUNK_FRAMES = 4096,
+    // Instruments and the encoder each run for long enough to have the caches to themselves.
+    CHUNK_FRAMES = 32768,
+    TAIL_CHUNK_FRAMES = 4096,
     TAIL_FADES_PER_SECOND = 100,
 };
 
@@ -101,7 +103,7 @@ static atc_status render_tail(stem_render *self) {
     }
     int64_t done = 0;
     while (done < most && !atc_rendition_is_over(&self->rendition)) {
-        const int64_t frames = atc_min64(most - done, CHUNK_FRAMES);
+        const int64_t frames = atc_min64(most - done, TAIL_CHUNK_FRAMES);
         ATC_TRY(render_chunk(self, self->tail + 2 * done, frames));
         done += frames;
     }

@@ -71,8 +71,7 @@ static void mix_tiers(atc_fm *fm, int32_t frames) {
         const int32_t steps = frames << index;
         for (int32_t done = 0; tier->group_count > 0 && done < steps; done += ATC_FM_MAX_STEPS) {
             fm->kernel->run(tier->groups, tier->group_count,
-                            atc_min32(steps - done, ATC_FM_MAX_STEPS), fm->scratch,
-                            fm->mix + 2 * done);
+                            atc_min32(steps - done, ATC_FM_MAX_STEPS), fm->mix + 2 * done);
         }
         if (index > 0) {
             fm->kernel->decimate(&tier->halver, index, fm->mix, steps / 2);
@@ -185,8 +184,7 @@ static atc_status make_tiers(atc_fm *fm, atc_fm_quality quality) {
             return ATC_OUT_OF_MEMORY;
         }
     }
-    fm->scratch = atc_arena_allocate(&fm->arena, 1, sizeof *fm->scratch);
-    return fm->scratch != NULL ? ATC_OK : ATC_OUT_OF_MEMORY;
+    return ATC_OK;
 }
 
 static atc_status set_up(atc_fm *fm, const atc_fm_options *options) {

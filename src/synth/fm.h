@@ -49,7 +49,6 @@ typedef struct atc_fm {
     atc_fm_tier_chooser choose_tier; // null puts every note in the highest
     int32_t highest_tier;
     int32_t busy_tier; // those above it have no notes, and their filters are at rest
-    atc_fm_scratch *scratch;
     float mix[ATC_FM_MAX_STEPS << ATC_FM_TIERS];
     atc_fm_output output;
 } atc_fm;

@@ -8,6 +8,7 @@
 #include "attacca/synth.h"
 
 #define ATC_FM_LANES 8
+#define ATC_FM_SPAN 8       // steps in a vector
 #define ATC_FM_MAX_STEPS 64 // in one call
 #define ATC_FM_TIERS 4      // tier n takes 2^n steps to a frame
 #define ATC_FM_MAX_POLYPHONY 256
@@ -22,12 +23,14 @@ typedef struct atc_fm_line {
 } atc_fm_line;
 
 typedef struct atc_fm_operator_lanes {
-    atc_fm_row phase;                                // in turns: this + age * speed
-    atc_fm_line speed;                               // the mean since age 0
-    atc_fm_row envelope, ratio;                      // each step multiplies the one by the other
-    atc_fm_line level;                               // a modulator's is in turns
-    atc_fm_row hears[ATC_FM_OPERATORS - 1], carries; // the algorithm, in ones and zeros
+    atc_fm_row phase;  // in turns: this + age * speed
+    atc_fm_line speed; // the mean since age 0
+    atc_fm_line level; // a modulator's is in turns
+    // The envelope on the next steps. Each, times the ratio, gives the one a span later.
+    float envelopes[ATC_FM_LANES][ATC_FM_SPAN];
+    atc_fm_row span_ratio;
     atc_fm_row wave;
+    uint32_t modulators[ATC_FM_LANES]; // a bit for each operator
     uint32_t noise[ATC_FM_LANES];
     uint64_t noise_clock[ATC_FM_LANES], noise_speed[ATC_FM_LANES]; // with 32 bits of fraction
 } atc_fm_operator_lanes;
@@ -35,17 +38,17 @@ typedef struct atc_fm_operator_lanes {
 typedef struct atc_fm_group {
     _Alignas(64) atc_fm_operator_lanes operators[ATC_FM_OPERATORS];
     atc_fm_row age;
-    atc_fm_line feedback, left, right;
-    atc_fm_row last, older;             // the first operator's outputs, times the feedback
+    atc_fm_line left, right;
+    uint32_t carriers[ATC_FM_LANES]; // a bit for each operator
+
+    // The first operator, in the lanes that have feedback.
+    atc_fm_line feedback;
+    atc_fm_row envelope, ratio;         // each step multiplies the one by the other
+    atc_fm_row last, older;             // its outputs, times the feedback
     atc_fm_row first[ATC_FM_MAX_STEPS]; // scratch: its outputs in this call
-    uint32_t shapes[ATC_FM_OPERATORS];  // a bit for each wave in use but the sine
+    uint32_t shapes;                    // a bit for each wave in use but the sine
     uint32_t used, feeding;             // a bit for each lane that plays, and that has feedback
 } atc_fm_group;
-
-typedef struct atc_fm_scratch {
-    _Alignas(64) atc_fm_row outputs[ATC_FM_OPERATORS - 1][ATC_FM_MAX_STEPS];
-    atc_fm_row left[ATC_FM_MAX_STEPS], right[ATC_FM_MAX_STEPS];
-} atc_fm_scratch;
 
 #define ATC_FM_MAX_SECTIONS 4
 
@@ -55,9 +58,8 @@ typedef struct atc_fm_halver {
 } atc_fm_halver;
 
 typedef struct atc_fm_kernel {
-    // Adds to `mix`, which is interleaved, and spoils it from there to a multiple of eight steps.
-    void (*run)(atc_fm_group *groups, int32_t group_count, int32_t steps, atc_fm_scratch *scratch,
-                float *mix);
+    // Adds to `mix`, which is interleaved, and spoils it from there to the end of a span.
+    void (*run)(atc_fm_group *groups, int32_t group_count, int32_t steps, float *mix);
     // In place, from a tier's rate to that of the one below. `steps` is what comes out.
     void (*decimate)(atc_fm_halver *halver, int32_t tier, float *mix, int32_t steps);
 } atc_fm_kernel;

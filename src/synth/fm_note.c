@@ -23,28 +23,19 @@ uint32_t atc_fm_carriers(const atc_fm_voice *voice) {
 }
 
 static void find_shapes(atc_fm_group *group) {
-    for (int32_t i = 0; i < ATC_FM_OPERATORS; i++) {
-        uint32_t shapes = 0;
-        for (int32_t lane = 0; lane < ATC_FM_LANES; lane++) {
-            shapes |= 1U << (uint32_t)group->operators[i].wave[lane];
-        }
-        group->shapes[i] = shapes & ~(1U << ATC_FM_SINE);
+    uint32_t shapes = 0;
+    for (int32_t lane = 0; lane < ATC_FM_LANES; lane++) {
+        shapes |= 1U << (uint32_t)group->operators[0].wave[lane];
     }
+    group->shapes = shapes & ~(1U << ATC_FM_SINE);
 }
 
-static void clear_line(atc_fm_line *line, int32_t lane) {
-    line->start[lane] = line->slope[lane] = 0;
-}
-
+// Feedback goes on being worked out in it, for as long as another lane has some.
 void atc_fm_lane_clear(atc_fm_group *group, int32_t lane) {
-    for (int32_t i = 0; i < ATC_FM_OPERATORS; i++) {
-        atc_fm_operator_lanes *lanes = &group->operators[i];
-        lanes->envelope[lane] = 0;
-        lanes->wave[lane] = ATC_FM_SINE;
-        lanes->noise_speed[lane] = 0;
-        clear_line(&lanes->speed, lane);
-    }
-    group->last[lane] = group->older[lane] = 0;
+    atc_fm_operator_lanes *first = &group->operators[0];
+    first->wave[lane] = ATC_FM_SINE;
+    first->speed.start[lane] = first->speed.slope[lane] = 0;
+    group->envelope[lane] = group->last[lane] = group->older[lane] = 0;
     group->used &= ~(1U << lane);
     group->feeding &= ~(1U << lane);
     find_shapes(group);
@@ -56,16 +47,14 @@ static void wire_lane(const atc_fm_note *note, double step_seconds) {
     for (int32_t i = 0; i < ATC_FM_OPERATORS; i++) {
         const atc_fm_operator *op = &voice->operators[i];
         atc_fm_operator_lanes *lanes = &note->group->operators[i];
-        for (int32_t from = 0; from < i; from++) {
-            lanes->hears[from][lane] = (float)((modulators[voice->algorithm][i] >> from) & 1);
-        }
-        lanes->carries[lane] = (float)((atc_fm_carriers(voice) >> i) & 1U);
+        lanes->modulators[lane] = atc_fm_modulators(voice, i);
         lanes->wave[lane] = (float)op->wave;
         lanes->noise[lane] = ATC_FM_NOISE_SEED;
         lanes->noise_clock[lane] = 0;
         lanes->noise_speed[lane] =
             op->wave == ATC_FM_NOISE ? (uint64_t)(op->noise_rate * step_seconds * 0x1p32) : 0;
     }
+    note->group->carriers[lane] = atc_fm_carriers(voice);
     note->group->used |= 1U << lane;
     find_shapes(note->group);
 }

@@ -160,6 +160,21 @@ static void catch_up(atc_fm_note *note, const atc_fm_clock *clock) {
     note->since = clock->now;
 }
 
+static void set_envelope(const atc_fm_note *note, int32_t which, float gain, float ratio) {
+    atc_fm_operator_lanes *lanes = &note->group->operators[which];
+    const float square = ratio * ratio;
+    const float powers[] = {gain, gain * ratio, gain * square, gain * ratio * square};
+    for (int32_t i = 0; i < ATC_FM_SPAN / 2; i++) {
+        lanes->envelopes[note->lane][i] = powers[i];
+        lanes->envelopes[note->lane][ATC_FM_SPAN / 2 + i] = powers[i] * (square * square);
+    }
+    lanes->span_ratio[note->lane] = square * square * (square * square);
+    if (which == 0) {
+        note->group->envelope[note->lane] = gain;
+        note->group->ratio[note->lane] = ratio;
+    }
+}
+
 // Returns the next corner. `loudness` is 0 only once every carrier has fallen silent.
 static int64_t set_envelopes(const atc_fm_note *note, const atc_fm_clock *clock, float *loudness) {
     const float per_step = ATC_OCTAVES_PER_DB / (float)(1 << note->strike.tier);
@@ -168,10 +183,8 @@ static int64_t set_envelopes(const atc_fm_note *note, const atc_fm_clock *clock,
         const atc_contour_line line = atc_contour_at(&note->envelopes[i], clock->now);
         const bool silent = line.value <= ATC_FM_FLOOR_DB && line.slope <= 0;
         const float gain = silent ? 0 : atc_exp2f((float)line.value * ATC_OCTAVES_PER_DB);
-        atc_fm_operator_lanes *lanes = &note->group->operators[i];
-        lanes->envelope[note->lane] = gain;
-        lanes->ratio[note->lane] = line.slope == 0 ? 1 : atc_exp2f((float)line.slope * per_step);
-        *loudness += gain * note->levels[i] * lanes->carries[note->lane];
+        set_envelope(note, i, gain, line.slope == 0 ? 1 : atc_exp2f((float)line.slope * per_step));
+        *loudness += note->group->carriers[note->lane] >> i & 1U ? gain * note->levels[i] : 0;
         end = atc_min64(end, line.end);
     }
     return end;
