@@ -129,7 +129,7 @@ static int run_bake(const atc_command *command, char **arguments) {
     request.jobs = (int32_t)jobs;
     atc_cpu cpu = ATC_CPU_BEST;
     const atc_song *song = NULL;
-    if (atc_cpu_from_environment(&cpu) != ATC_OK || atc_song_open(path, NULL, &song) != ATC_OK) {
+    if (atc_cpu_from_environment(&cpu) != ATC_OK || atc_open_named_song(path, &song) != ATC_OK) {
         return ATC_EXIT_FAILED;
     }
     request.rack = atc_cli_rack_options(NULL, cpu);

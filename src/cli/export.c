@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/midi_kind.h"
-#include "cli/song_kind.h"
+#include "cli/song_play.h"
 #include "song/midi.h"
 
 static int run_export(const atc_command *command, char **arguments) {
@@ -17,11 +17,8 @@ static int run_export(const atc_command *command, char **arguments) {
     if (output == NULL || !atc_is_midi_path(output)) {
         return atc_usage_error(command, "-o must name a file that ends in .mid");
     }
-    if (atc_file_kind_of(input) != &atc_song_kind) {
-        return ATC_CLI_FAIL(ATC_EXIT_FAILED, input, "give a .msong file", "this is not a song");
-    }
     const atc_song *song = NULL;
-    const bool done = atc_song_open(input, NULL, &song) == ATC_OK &&
+    const bool done = atc_open_named_song(input, &song) == ATC_OK &&
                       atc_song_export_midi(song, output, NULL) == ATC_OK;
     atc_song_release(song);
     return done ? ATC_EXIT_OK : ATC_EXIT_FAILED;

@@ -1,13 +1,24 @@
 // `attacca import` of a MIDI file.
 #include "cli/song_kind.h"
 
+#include "attacca/sampler.h"
 #include "song/midi.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+static atc_status try_bank(const char *path) {
+    atc_bank_options options = atc_bank_options_defaults();
+    options.on_demand = true;
+    atc_bank *bank = NULL;
+    const atc_status status = atc_bank_open(path, &options, &bank);
+    atc_bank_close(bank);
+    return status;
+}
+
 static atc_status write_song(const char *input, const char *output, const char *bank) {
+    ATC_TRY(bank == NULL ? ATC_OK : try_bank(bank));
     atc_midi_file *file = NULL;
     ATC_TRY(atc_midi_file_open(input, NULL, &file));
     const atc_status status = atc_song_import_midi(file, bank, output, NULL);

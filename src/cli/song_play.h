@@ -9,6 +9,9 @@
 // What every command's songs play through. The host may be null.
 atc_rack_options atc_cli_rack_options(const atc_host *host, atc_cpu cpu);
 
+// For a command that takes only songs: it refuses a file of another kind by its name.
+atc_status atc_open_named_song(const char *path, const atc_song **song);
+
 atc_status atc_song_open_offline(const atc_piece_request *request, atc_offline_piece **piece);
 atc_status atc_song_open_live(const atc_piece_request *request, atc_live_piece **piece);
 

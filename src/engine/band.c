@@ -166,6 +166,11 @@ static atc_status make_insert(builder *self, atc_strip *strip, int32_t index) {
     return tolerate(self, strip, status);
 }
 
+static int32_t insert_latency(const atc_strip_insert *insert) {
+    const atc_shared_effect *shared = insert->shared;
+    return shared != NULL && shared->effect != NULL ? shared->effect->latency : 0;
+}
+
 static atc_status add_inserts(builder *self, atc_strip *strip, const atc_song_insert *inserts,
                               int32_t count) {
     strip->inserts = atc_arena_allocate(&self->band->arena, (size_t)count, sizeof *strip->inserts);
@@ -186,7 +191,7 @@ static atc_status add_inserts(builder *self, atc_strip *strip, const atc_song_in
         }
         const atc_shared_effect *shared = strip->inserts[i].shared;
         strip->incomplete |= shared != NULL && shared->failed;
-        strip->latency += shared != NULL && shared->effect != NULL ? shared->effect->latency : 0;
+        strip->latency += insert_latency(&strip->inserts[i]);
     }
     return ATC_OK;
 }
@@ -220,11 +225,6 @@ static atc_status add_strip(builder *self, const atc_song_track *track, atc_cast
 
 static int32_t source_latency(const atc_strip *strip) {
     return strip->notes == NULL ? 0 : strip->notes->made.latency;
-}
-
-static int32_t insert_latency(const atc_strip_insert *insert) {
-    const atc_shared_effect *shared = insert->shared;
-    return shared != NULL && shared->effect != NULL ? shared->effect->latency : 0;
 }
 
 // The strip's own sound reaches its first insert `late` frames behind.
@@ -351,16 +351,32 @@ atc_strip *atc_band_find_strip(const atc_band *band, const char *track, bool sti
     return NULL;
 }
 
-// A key that a whole bank has no sound for is silent by design.
+static bool has_missed_notes(const atc_note_player *notes) {
+    atc_instrument_stats stats = {0};
+    if (!notes->is_plugin && notes->made.instrument != NULL) {
+        atc_instrument_get_stats(notes->made.instrument, &stats);
+    }
+    return stats.missing_notes > 0;
+}
+
 static const char *instrument_failure(const atc_note_player *notes) {
     if (notes->made.failure != NULL) {
         return notes->made.failure(notes->made.context);
     }
-    atc_instrument_stats stats = {0};
-    if (atc_rack_lacks_samples(notes->material)) {
-        atc_instrument_get_stats(notes->made.instrument, &stats);
+    return atc_rack_lacks_samples(notes->material) && has_missed_notes(notes)
+               ? "notes are silent, as its bank lacks samples"
+               : NULL;
+}
+
+// A key that a whole bank or the kit has no sound for may be silent by design.
+static void warn_of_missed_notes(const atc_strip *strip, atc_reporter *reporter) {
+    if (strip->notes != NULL && !strip->notes->warned && has_missed_notes(strip->notes)) {
+        strip->notes->warned = true;
+        atc_report_at(reporter, "tracks[%d].instrument", (int)strip->track->index);
+        atc_report_warning(reporter, "silent-notes", "move them into its range",
+                           "track \"%s\" has notes that its instrument has no sound for",
+                           strip->track->name);
     }
-    return stats.missing_notes > 0 ? "notes are silent, as its bank lacks samples" : NULL;
 }
 
 static atc_status check_strip(const atc_strip *strip, atc_reporter *reporter) {
@@ -372,6 +388,7 @@ static atc_status check_strip(const atc_strip *strip, atc_reporter *reporter) {
                         "the instrument \"%s\" of track \"%s\" failed: %s",
                         strip->track->instrument.name, strip->track->name, why);
     }
+    warn_of_missed_notes(strip, reporter);
     for (int32_t i = 0; i < strip->insert_count; i++) {
         const atc_shared_effect *shared = strip->inserts[i].shared;
         why = shared == NULL || shared->effect == NULL ? NULL : atc_effect_failure(shared->effect);

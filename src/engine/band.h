@@ -90,8 +90,8 @@ void atc_band_destroy(atc_band *band);
 // Null if it has none.
 atc_strip *atc_band_find_strip(const atc_band *band, const char *track, bool stinger);
 
-// Reports the first instrument or insert that has failed while playing. For a band that nothing is
-// playing now.
+// Reports the first instrument or insert that has failed while playing, and warns once of each
+// track with notes that made no sound. For a band that nothing is playing now.
 atc_status atc_band_check(const atc_band *band, atc_reporter *reporter);
 
 // ---- The audio thread's

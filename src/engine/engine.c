@@ -2,7 +2,6 @@
 #include "engine/live.h"
 
 #include "base/host.h"
-#include "director/memory.h"
 #include "plugin/plugin.h"
 #include "song/reader.h"
 
@@ -200,14 +199,6 @@ atc_status atc_engine_play(atc_engine *engine) {
 
 atc_status atc_engine_stop(atc_engine *engine) {
     return post(engine, (atc_engine_command){.type = ATC_ENGINE_STOP});
-}
-
-atc_status atc_engine_play_section(atc_engine *engine, const char *section, double beat) {
-    const atc_plan *plan = &atc_player_music(engine->player)->plan;
-    const int32_t index = section == NULL ? plan->start : atc_plan_find_section(plan, section);
-    return atc_player_play_from(engine->player, section,
-                                index < 0 ? 0
-                                          : atc_frame_of_kept_beat(&plan->sections[index], beat));
 }
 
 atc_status atc_engine_send(atc_engine *engine, const char *track, const atc_message *message) {

@@ -58,11 +58,6 @@ atc_status atc_engine_play(atc_engine *engine);
 // It stays where it is. Notes are released, and effects ring out.
 atc_status atc_engine_stop(atc_engine *engine);
 
-// ---- Adaptive play
-
-// Like atc_player_play, but that many of the section's beats into it.
-atc_status atc_engine_play_section(atc_engine *engine, const char *section, double beat);
-
 // ---- Playing a track by hand
 
 // A note-on or note-off, a controller, a bend, a pressure or a program, for the track with that

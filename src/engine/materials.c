@@ -13,8 +13,9 @@ enum {
 
 static void keep_error(void *context, const atc_diagnostic *diagnostic) {
     atc_rack *rack = context;
-    rack->lost_sample |=
-        strstr(diagnostic->id, "-sample") != NULL || strcmp(diagnostic->id, "more-warnings") == 0;
+    rack->lost_sample |= strstr(diagnostic->id, "-sample") != NULL ||
+                         strcmp(diagnostic->id, "empty-bank") == 0 ||
+                         strcmp(diagnostic->id, "more-warnings") == 0;
     if (diagnostic->severity == ATC_SEVERITY_ERROR) {
         (void)snprintf(rack->why, sizeof rack->why, "%s", diagnostic->message);
     } else if (rack->host.report != NULL) {

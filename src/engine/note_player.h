@@ -19,6 +19,7 @@ typedef struct atc_note_player {
     // The control thread's.
     int32_t holders;
     atc_rack_material *material;
+    bool warned; // of notes that it has no sound for
 
     // Fixed once it plays.
     atc_rack_instrument made;

@@ -28,7 +28,17 @@ atc_status atc_is_pack(const atc_host *host, const char *path, bool *is_pack) {
     if (status == ATC_OK && file.size >= sizeof signature) {
         status = atc_file_read(&file, 0, signature, sizeof signature);
     }
+    char form[4] = {0};
+    const bool is_bank = status == ATC_OK && memcmp(signature, "RIFF", 4) == 0 &&
+                         file.size >= 8 + sizeof form &&
+                         atc_file_read(&file, 8, form, sizeof form) == ATC_OK &&
+                         memcmp(form, "sfbk", sizeof form) == 0;
     atc_file_close(&file);
+    if (status == ATC_OK && is_bank) {
+        return ATC_FAIL(&reporter, ATC_INVALID_DATA, "not-a-manifest",
+                        "play a MIDI file through it with --soundfont, or name it in a song",
+                        "this is a SoundFont, which holds sounds but no music");
+    }
     if (status == ATC_OK && is_audio(signature)) {
         return ATC_FAIL(&reporter, ATC_INVALID_DATA, "not-a-manifest",
                         "`attacca import` its folder to make a .mmusic that plays it",

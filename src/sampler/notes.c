@@ -84,6 +84,30 @@ static bool play(atc_sampler *sampler, const atc_strike *struck) {
     return played;
 }
 
+static bool is_switch(const atc_region_rules *rules, int32_t key) {
+    for (int32_t i = 0; rules != NULL && i < rules->condition_count; i++) {
+        const atc_condition *condition = &rules->conditions[i];
+        const bool held =
+            condition->kind == ATC_WHEN_KEY_DOWN || condition->kind == ATC_WHEN_KEY_UP;
+        if ((held && condition->low == (float)key) ||
+            (condition->kind == ATC_WHEN_LAST_SWITCH && key >= rules->low_switch &&
+             key <= rules->high_switch)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool strikes_a_switch(const atc_sampler *sampler, const atc_strike *struck) {
+    const atc_preset *preset = preset_for(sampler, struck->note.channel, struck->extras.voice);
+    for (int32_t i = 0; i < preset->region_count; i++) {
+        if (is_switch(preset->regions[i].rules, struck->note.key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Fills in what the channel's other keys decide.
 static void look_back(const atc_sampler_key *keys, atc_strike *struck) {
     bool legato = false;
@@ -129,7 +153,7 @@ void atc_sampler_note_on(atc_sampler *sampler, const atc_message *message) {
                              .preset = struck.extras.voice,
                              .down = true};
     key->sounded = play(sampler, &struck);
-    sampler->missing_notes += !key->sounded;
+    sampler->missing_notes += !key->sounded && !strikes_a_switch(sampler, &struck);
     sampler->odd_note = !sampler->odd_note;
 }
 

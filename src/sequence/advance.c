@@ -14,7 +14,7 @@ static double quarter_in_maps(const atc_sequencer *self, int64_t position) {
     return ((double)position + 0.5) / self->clock.per_quarter;
 }
 
-int64_t atc_sequencer_next_tempo(const atc_sequencer *self, int64_t position) {
+static int64_t next_tempo_change(const atc_sequencer *self, int64_t position) {
     const int64_t live = atc_live_tempo_next(&self->live_tempo, position);
     if (atc_live_tempo_at(&self->live_tempo, position) != 0) {
         return live;
@@ -41,8 +41,7 @@ static int64_t end_of_pass(const atc_sequencer *self) {
 
 static int64_t next_boundary(const atc_sequencer *self) {
     const int64_t here = self->played.position;
-    const int64_t mapped =
-        atc_min64(atc_sequencer_next_tempo(self, here), next_signature(self, here));
+    const int64_t mapped = atc_min64(next_tempo_change(self, here), next_signature(self, here));
     return atc_max64(here, atc_min64(mapped, atc_min64(end_of_pass(self), self->groove_settles)));
 }
 
@@ -251,7 +250,7 @@ atc_transport_position atc_sequencer_describe(const atc_sequencer *self) {
     const double mapped = quarter_in_maps(self, position);
     const double live = atc_live_tempo_at(&self->live_tempo, returns ? ATC_NEVER : position);
     const atc_tempo_segment *tempo = ATC_SEGMENT_AT(&timeline->tempo_map, quarter, mapped);
-    const int64_t next_tempo = atc_sequencer_next_tempo(self, position);
+    const int64_t next_tempo = next_tempo_change(self, position);
     const int64_t common_tick = atc_floor_to_whole(mapped * ATC_PPQ);
     const atc_meter_place place = atc_meter_map_place(&timeline->meter_map, common_tick);
     const int64_t bar_tick =

@@ -33,7 +33,7 @@ void atc_sequencer_set_groove(atc_sequencer *self, const atc_groove *groove) {
     }
 }
 
-void atc_sequencer_fit_pass(atc_sequencer *self) {
+static void fit_pass_to_loop(atc_sequencer *self) {
     const atc_score *score = &self->score;
     self->pass.to = self->looping ? score->loop_end : ATC_NEVER;
     // No event may stray further than the next pass.
@@ -56,7 +56,7 @@ static void locate(atc_sequencer *self, int64_t tick) {
     self->pass = (atc_stretch){.from = tick, .earliest = self->position};
     self->last_pass = (atc_stretch){0};
     self->looping = loop_lies_ahead(self);
-    atc_sequencer_fit_pass(self);
+    fit_pass_to_loop(self);
     atc_sequencer_settle_groove(self);
 }
 
@@ -174,7 +174,7 @@ void atc_sequencer_set_score(atc_sequencer *self, atc_score score, const atc_cha
                           self->clock.bpm);
     const bool same_loop = score.loop_start == old.loop_start && score.loop_end == old.loop_end;
     self->looping = same_loop ? self->looping : loop_lies_ahead(self);
-    atc_sequencer_fit_pass(self);
+    fit_pass_to_loop(self);
     if (self->state == ATC_TRANSPORT_PLAYING) {
         refit_held_notes(self);
     }

@@ -83,13 +83,7 @@ void atc_sequencer_halt(atc_sequencer *self, atc_transport_state state);
 // Starts to play at once.
 void atc_sequencer_roll(atc_sequencer *self);
 
-// Fits the present pass to the loop.
-void atc_sequencer_fit_pass(atc_sequencer *self);
-
 // Drops the old groove, and begins the change to one that waits.
 void atc_sequencer_settle_groove(atc_sequencer *self);
-
-// The first change of tempo after a position, or ATC_NEVER.
-int64_t atc_sequencer_next_tempo(const atc_sequencer *self, int64_t position);
 
 #endif

@@ -70,18 +70,31 @@ static void check_setting(const atc_effect_type *type, const atc_song_setting *s
     }
 }
 
-static void check_inserts(const atc_song_insert *inserts, int32_t count, const atc_place *owner,
-                          atc_reporter *reporter) {
+// It passes the sound through, which must not find its way into a stem.
+static void report_unknown_effect(const atc_song_insert *insert, bool baked,
+                                  atc_reporter *reporter) {
+    static const char remedy[] = "the manual's page on effects lists them";
+    if (baked && !insert->bypass) {
+        atc_report_error(
+            reporter, "unknown-effect", remedy,
+            "there is no effect \"%s\", so the sound passes through and cannot be baked",
+            insert->builtin);
+    } else {
+        atc_report_warning(reporter, "unknown-effect", remedy,
+                           "there is no effect \"%s\", so the sound passes through",
+                           insert->builtin);
+    }
+}
+
+static void check_inserts(const atc_song_insert *inserts, int32_t count, bool baked,
+                          const atc_place *owner, atc_reporter *reporter) {
     for (int32_t i = 0; i < count; i++) {
         const atc_song_insert *insert = &inserts[i];
         const atc_place *place = ATC_ITEM(owner, "inserts", i);
         const atc_effect_type *type =
             insert->builtin == NULL ? NULL : atc_effect_type_find(insert->builtin);
         if (insert->builtin != NULL && type == NULL) {
-            atc_report_warning(atc_at(reporter, ATC_FIELD(place, "builtin")), "unknown-effect",
-                               "the manual's page on effects lists them",
-                               "there is no effect \"%s\", so the sound passes through",
-                               insert->builtin);
+            report_unknown_effect(insert, baked, atc_at(reporter, ATC_FIELD(place, "builtin")));
         }
         for (int32_t j = 0; type != NULL && j < insert->setting_count; j++) {
             const atc_song_setting *setting = &insert->settings[j];
@@ -113,7 +126,7 @@ void atc_song_validate_tracks(const atc_song *song, atc_reporter *reporter) {
             continue;
         }
         check_instrument(track, place, reporter);
-        check_inserts(track->inserts, track->insert_count, place, reporter);
+        check_inserts(track->inserts, track->insert_count, song->adaptive != NULL, place, reporter);
         check_side_chains(song, track, place, reporter);
         for (int32_t j = 0; j < track->clip_count; j++) {
             const atc_song_clip *clip = &track->clips[j];
@@ -122,6 +135,6 @@ void atc_song_validate_tracks(const atc_song *song, atc_reporter *reporter) {
             }
         }
     }
-    check_inserts(song->master.inserts, song->master.insert_count, ATC_FIELD(NULL, "master"),
+    check_inserts(song->master.inserts, song->master.insert_count, false, ATC_FIELD(NULL, "master"),
                   reporter);
 }

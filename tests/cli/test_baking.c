@@ -198,6 +198,51 @@ TEST(a_song_that_cannot_be_baked_says_why) {
     assert_null(find_file("bad.stems"));
 }
 
+static const char *one_note(const char *track) {
+    return write_song("note/a.msong",
+                      "{'tracks':[{'id':'t','clips':[{'length':960,'notes':[{'pitch':20}]}],%s}],"
+                      "'adaptive':{'start':'a','sections':[{'id':'a','start':0,'end':960}]},"
+                      "'timeSignature':[1,4]}",
+                      track);
+}
+
+TEST(an_unknown_effect_is_named_and_passes_the_sound_but_fails_a_bake) {
+    const program_run dry = assert_exit(run_attacca("render", one_note(ORGAN), "-o", "-"), 0);
+    assert_string_equal(dry.err, "");
+    const char *song = one_note(ORGAN ",'inserts':[{'builtin':'revrb'},"
+                                      "{'builtin':'utility','params':{'gian':6}}]");
+    const program_run passed = assert_exit(run_attacca("render", song, "-o", "-"), 0);
+    assert_contains(passed.err,
+                    "warning: tracks[0].inserts[0].builtin: there is no effect \"revrb\"");
+    assert_contains(passed.err, "no parameter \"gian\"");
+    assert_memory_equal(passed.out, dry.out, 24000 * sizeof(float[2]));
+    assert_contains(assert_exit(run_attacca("bake", song), 1).err,
+                    "error: tracks[0].inserts[0].builtin: there is no effect \"revrb\"");
+    assert_null(find_file("note/a.mmusic"));
+}
+
+TEST(notes_that_make_no_sound_are_never_baked_without_a_word) {
+    write_text("note/empty.sfz", "");
+    const char *song = one_note("'instrument':{'builtin':'sampler','file':'empty.sfz'}");
+    assert_contains(assert_exit(run_attacca("bake", song), 1).err, "[cannot-play]");
+    song = one_note("'instrument':{'builtin':'fm','preset':'kit'}");
+    const char *said = strstr(assert_exit(run_attacca("bake", song), 0).err, "[silent-notes]");
+    assert_true(said != NULL && strstr(said + 1, "[silent-notes]") == NULL);
+    write_text("note/switch.sfz",
+               "<region> sample=*sine key=60 sw_lokey=20 sw_hikey=21 sw_last=20");
+    song = one_note("'instrument':{'builtin':'sampler','file':'switch.sfz'}");
+    assert_string_equal(assert_exit(run_attacca("bake", song), 0).err, "");
+}
+
+TEST(a_file_of_another_kind_is_called_what_it_is) {
+    assert_contains(assert_exit(run_attacca("bake", write_text("tune.mid", "MThd")), 1).err,
+                    "not a song; `attacca import` it");
+    assert_contains(assert_exit(run_attacca("bake", write_text("m.mmusic", "{}")), 1).err,
+                    "not a song; give a .msong file");
+    assert_contains(assert_exit(run_attacca("play", write_text("b.sf2", "RIFF....sfbk")), 1).err,
+                    "this is a SoundFont");
+}
+
 TEST(play_ends_with_the_song) {
     const program_options options = {.environment = SILENT_DEVICE};
     const char *song = write_song(
@@ -241,6 +286,9 @@ int main(void) {
         cmocka_unit_test(a_render_fails_by_name_rather_than_leave_a_track_out),
         cmocka_unit_test(bakes_give_the_same_bytes_whatever_the_jobs_and_even_at_once),
         cmocka_unit_test(a_song_that_cannot_be_baked_says_why),
+        cmocka_unit_test(an_unknown_effect_is_named_and_passes_the_sound_but_fails_a_bake),
+        cmocka_unit_test(notes_that_make_no_sound_are_never_baked_without_a_word),
+        cmocka_unit_test(a_file_of_another_kind_is_called_what_it_is),
         cmocka_unit_test(play_ends_with_the_song),
         cmocka_unit_test(play_takes_keys_and_saved_edits),
     };

@@ -1,5 +1,6 @@
 // Adaptive play from the notes: what differs from a baked player, and edits as it plays.
 #include "engine/stage.h"
+#include "player/command.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -151,7 +152,7 @@ TEST(the_timeline_and_adaptive_play_take_turns) {
     const stage live = live_open(two_loops(ORGAN, "a", 0));
     assert_ok(atc_engine_play(live.engine));
     assert_near(live_peak(live, BEAT), 0.138 * 0.004, 1e-4);
-    assert_ok(atc_engine_play_section(live.engine, "b", 3));
+    assert_ok(atc_player_play_from(live.player, "b", 3 * BEAT));
     live_skip(live, BEAT);
     assert_near(atc_engine_get_state(live.engine).tick, 7680 + 4 * 960, 1e-6);
     assert_near(live_peak(live, BEAT), 0.138, 0.01);
@@ -195,7 +196,7 @@ TEST(edits_and_commands_race_with_the_audio_thread) {
         live_edit(live, paths[round % 2]);
         assert_ok(atc_engine_send(live.engine, "lead", &key));
         assert_ok(round % 10 == 5 ? atc_engine_play(live.engine)
-                                  : atc_engine_play_section(live.engine, "combat", round % 8));
+                                  : atc_player_play_from(live.player, "combat", round % 8 * BEAT));
         atc_engine_take_peaks(live.engine, 0, peaks);
         (void)atc_engine_get_state(live.engine);
         (void)count_events(live, ATC_EVENT_BEAT);

@@ -215,6 +215,9 @@ TEST(import_loses_no_song_unasked) {
     assert_contains(assert_exit(run_attacca("import", tune), 1).err, "would lose its edits");
     assert_exit(run_attacca("import", write_text("broken.mid", "MThd"), "-o", song), 1);
     assert_exit(run_attacca("import", tune, "-o", song, "--soundfont", temp_path("absent.sf2")), 1);
+    assert_contains(
+        assert_exit(run_attacca("import", tune, "-o", song, "--soundfont", tune), 1).err,
+        "not a SoundFont");
     assert_exit(run_attacca("import", tune, "-o", song, "--tempo", "90"), 2);
     assert_exit(run_attacca("import", tune, "-o", tune), 2);
     assert_contains(assert_exit(run_attacca("info", song), 0).out, "77 BPM");

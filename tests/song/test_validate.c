@@ -77,6 +77,11 @@ static const rule_case cases[] = {
      "{'tracks':[{'clips':[{'length':1,'file':'aud_0123456789ab'}]}]}"},
     {"unknown-effect", "master.inserts[0].builtin", false, false,
      "{'master':{'inserts':[{'builtin':'wah'}]}}"},
+    {"unknown-effect", "tracks[0].inserts[0].builtin", true, true,
+     "{'tracks':[{'inserts':[{'builtin':'wah'}]}],'adaptive':{'start':'a','sections':[" A "]}}"},
+    {"unknown-effect", "tracks[0].inserts[0].builtin", false, false,
+     "{'tracks':[{'inserts':[{'builtin':'wah','bypass':true}]}],"
+     "'adaptive':{'start':'a','sections':[" A "]}}"},
     {"unknown-setting", "tracks[0].inserts[0].params.wet", false, false,
      "{'tracks':[{'inserts':[{'builtin':'delay','params':{'wet':1}}]}]}"},
     {"unknown-track", "tracks[0].inserts[0].sideChain", false, false,
