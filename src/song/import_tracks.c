@@ -36,6 +36,7 @@ typedef struct part {
     int64_t first_note, key_sum;
     bool own_program; // its MIDI track chooses its sound
     bool program_changes;
+    bool drums;            // its channel is a drum channel at its first note
     int32_t bank, program; // at its first note
     json_object *notes, *events;
 } part;
@@ -90,6 +91,30 @@ static void find_parts(band *all) {
     }
 }
 
+// GS, XG and GM2 each have a way to put drums on any channel, or to take them off the tenth.
+static void find_drums(band *all) {
+    atc_midi_channels channels;
+    atc_channels_init(&channels, 0, -1, NULL);
+    bool begun[ATC_SONG_MAX_TRACKS] = {false};
+    int32_t waiting = all->count;
+    atc_midi_event event;
+    for (int32_t i = 0;
+         waiting > 0 && atc_midi_file_get_event(all->importer->file, i, &event) == ATC_OK; i++) {
+        if (event.meta != ATC_META_NONE || !atc_message_tidy(&event.message)) {
+            continue;
+        }
+        atc_channels_apply(&channels, &event.message);
+        for (int32_t j = 0; event.message.type == ATC_MESSAGE_NOTE_ON && j < all->count; j++) {
+            part *each = &all->parts[j];
+            if (!begun[j] && each->track == event.track && each->channel == event.message.channel) {
+                each->drums = channels.at[each->channel].drums;
+                begun[j] = true;
+                waiting--;
+            }
+        }
+    }
+}
+
 // A channel's controllers reach all its parts, but not from one that chooses its own sound to
 // another: those two were meant for different ports.
 static bool reaches(const band *all, const atc_midi_event *event, const part *to) {
@@ -128,7 +153,7 @@ static void add_event(band *all, part *to, const atc_midi_event *event) {
         *(program ? &to->program : &to->bank) = program ? message->number : (int32_t)message->value;
         return;
     }
-    const bool fixed_kit = to->channel == ATC_DRUM_CHANNEL && all->importer->bank == NULL;
+    const bool fixed_kit = to->drums && all->importer->bank == NULL;
     if (is_control(event, ATC_LOOP_CONTROLLER) || (program && fixed_kit)) {
         return;
     }
@@ -163,7 +188,7 @@ static void deal_events(band *all) {
 
 static atc_role role_of(const part *from) {
     const atc_role role = families[from->program / 8].role;
-    if (from->channel == ATC_DRUM_CHANNEL || from->program == TIMPANI || role == ATC_ROLE_DRUMS) {
+    if (from->drums || from->program == TIMPANI || role == ATC_ROLE_DRUMS) {
         return ATC_ROLE_DRUMS;
     }
     return from->key_sum < (int64_t)LOW_KEY * from->note_count ? ATC_ROLE_BASS : role;
@@ -171,15 +196,14 @@ static atc_role role_of(const part *from) {
 
 static void add_instrument(atc_importer *importer, json_object *track, const part *from) {
     json_object *made = atc_import_put(importer, track, "instrument", json_object_new_object());
-    const bool drums = from->channel == ATC_DRUM_CHANNEL;
     atc_import_text(importer, made, "builtin", importer->bank == NULL ? "fm" : "sampler");
     if (importer->bank != NULL) {
         atc_import_text(importer, made, "file", importer->bank);
     } else if (!from->program_changes) {
         atc_import_text(importer, made, "preset",
-                        drums ? ATC_FM_KIT : atc_fm_preset_for_program(from->program));
+                        from->drums ? ATC_FM_KIT : atc_fm_preset_for_program(from->program));
     }
-    atc_import_number(importer, made, "bank", drums ? ATC_DRUM_BANK : from->bank);
+    atc_import_number(importer, made, "bank", from->drums ? ATC_DRUM_BANK : from->bank);
     atc_import_number(importer, made, "program", from->program);
 }
 
@@ -188,8 +212,7 @@ static void add_track(band *all, json_object *tracks, const part *from) {
     atc_midi_track source = {.name = ""};
     (void)atc_midi_file_get_track(importer->file, from->track, &source);
     const bool alone = all->notes[from->track] == 1U << from->channel;
-    const char *family =
-        from->channel == ATC_DRUM_CHANNEL ? "Drums" : families[from->program / 8].name;
+    const char *family = from->drums ? "Drums" : families[from->program / 8].name;
     char id[16];
     (void)snprintf(id, sizeof id, "t%d", (int)(from - all->parts) + 1);
     json_object *track = atc_import_put(importer, tracks, NULL, json_object_new_object());
@@ -198,7 +221,10 @@ static void add_track(band *all, json_object *tracks, const part *from) {
                     alone && source.name[0] != '\0' ? source.name : family);
     atc_import_text(importer, track, "layer", atc_role_ids[role_of(from)]);
     importer->roles[role_of(from)] = true;
-    atc_import_number(importer, track, "channel", from->channel + 1);
+    // An export has no SysEx, so there drums and the tenth channel must go together.
+    if (from->drums == (from->channel == ATC_DRUM_CHANNEL)) {
+        atc_import_number(importer, track, "channel", from->channel + 1);
+    }
     add_instrument(importer, track, from);
     json_object *clips = atc_import_put(importer, track, "clips", json_object_new_array());
     json_object *clip = atc_import_put(importer, clips, NULL, json_object_new_object());
@@ -214,6 +240,7 @@ static void add_track(band *all, json_object *tracks, const part *from) {
 void atc_import_tracks(atc_importer *importer, json_object *root) {
     band all = {.importer = importer};
     find_parts(&all);
+    find_drums(&all);
     for (int32_t i = 0; i < all.count; i++) {
         all.parts[i].notes = json_object_new_array();
         all.parts[i].events = json_object_new_array();

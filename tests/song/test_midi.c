@@ -143,6 +143,41 @@ TEST(type_0_gives_a_track_and_a_layer_for_each_channel) {
     atc_song_release(song);
 }
 
+static void expect_drums(const midi_bytes *bytes, bool first, bool second) {
+    const atc_song *song = import_bytes(bytes, NULL);
+    const atc_song *again = round_trip(song);
+    for (int32_t i = 0; i < 2; i++) {
+        assert_int_equal(strcmp(song->tracks[i].instrument.preset, ATC_FM_KIT) == 0,
+                         i == 0 ? first : second);
+        assert_string_equal(again->tracks[i].instrument.preset, song->tracks[i].instrument.preset);
+    }
+    atc_song_release(again);
+    atc_song_release(song);
+}
+
+#define GS_RHYTHM(part, on) \
+    0, 0xF0, 10, 0x41, 0x10, 0x42, 0x12, 0x40, 0x10 + (part), 0x15, on, 0x1B - (part) - (on), 0xF7
+#define BANK_AND_PROGRAM(channel, bank) 0, 0xB0 + (channel), 0, bank, 0, 0xC0 + (channel), 0
+
+TEST(drums_are_found_on_whichever_channel_gs_xg_or_gm2_puts_them) {
+    midi_bytes gs = midi_header(0, 1, 24);
+    midi_add_track(&gs, GS_RHYTHM(0, 0), GS_RHYTHM(10, 2), NOTE(9, 60, 24), NOTE(10, 36, 24), 0,
+                   MIDI_END);
+    expect_drums(&gs, false, true);
+    midi_bytes xg = midi_header(0, 1, 24);
+    midi_add_track(&xg, 0, 0xF0, 8, 0x43, 0x10, 0x4C, 0, 0, 0x7E, 0, 0xF7, BANK_AND_PROGRAM(8, 127),
+                   NOTE(8, 36, 24), NOTE(9, 36, 24), 0, MIDI_END);
+    expect_drums(&xg, true, true);
+    midi_bytes gm2 = midi_header(0, 1, 24);
+    midi_add_track(&gm2, 0, 0xF0, 5, 0x7E, 0x7F, 9, 3, 0xF7, BANK_AND_PROGRAM(10, 120),
+                   NOTE(0, 60, 24), NOTE(10, 36, 24), 0, MIDI_END);
+    expect_drums(&gm2, false, true);
+    // Without XG's reset, that bank is GS's melodic one.
+    midi_bytes plain = midi_header(0, 1, 24);
+    midi_add_track(&plain, BANK_AND_PROGRAM(8, 127), NOTE(8, 36, 24), NOTE(9, 36, 24), 0, MIDI_END);
+    expect_drums(&plain, false, true);
+}
+
 TEST(markers_and_loop_points_become_sections) {
     midi_bytes bytes = midi_header(1, 2, 24);
     midi_add_track(&bytes, MARKER(96, 'L', 'o', 'o', 'p', ' ', 'S', 't', 'a', 'r', 't'),
@@ -228,6 +263,7 @@ int main(void) {
         cmocka_unit_test(every_file_imports_to_a_valid_song_and_comes_back),
         cmocka_unit_test(the_theme_survives_export_and_import),
         cmocka_unit_test(type_0_gives_a_track_and_a_layer_for_each_channel),
+        cmocka_unit_test(drums_are_found_on_whichever_channel_gs_xg_or_gm2_puts_them),
         cmocka_unit_test(markers_and_loop_points_become_sections),
         cmocka_unit_test(controller_111_starts_a_loop_and_a_bank_is_named_from_the_song),
         cmocka_unit_test(the_commands_export_the_mix_and_import_it),
