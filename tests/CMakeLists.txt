@@ -43,6 +43,8 @@ target_sources(sampler_fluidsynth PRIVATE sampler/fluid_peer.c)
 # Not its pkg-config target, whose flags would lower _XOPEN_SOURCE.
 target_include_directories(sampler_fluidsynth SYSTEM PRIVATE ${ATTACCA_FLUIDSYNTH_INCLUDEDIR})
 target_link_libraries(sampler_fluidsynth PRIVATE ${ATTACCA_FLUIDSYNTH_LINK_LIBRARIES})
+# A sanitizer cannot see how OpenMP's threads wait for each other.
+set_tests_properties(sampler_fluidsynth PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1)
 
 add_subdirectory(plugin/fixtures)
 

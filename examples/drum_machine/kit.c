@@ -53,7 +53,7 @@ static void strike(kit *self, int index, float velocity) {
         if (which->choke_group != 0 && each->frames_left > CHOKE_FRAMES &&
             each->drum->choke_group == which->choke_group) {
             each->frames_left = CHOKE_FRAMES;
-            each->fade = each->gain / CHOKE_FRAMES;
+            each->fade = each->gain / (float)each->frames_left;
         }
         chosen = each->frames_left < chosen->frames_left ? each : chosen;
     }

@@ -16,8 +16,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_OPEN_FILES = 4096,
-    MAX_LINKS = 40,
+    MAX_LINKS = 40
 };
 
 struct atc_atomic_file {
@@ -25,43 +24,10 @@ struct atc_atomic_file {
     atc_status status;
     FILE *stream;             // null once synced
     int inherited;            // the descriptor that the path names, or -1
-    _Atomic(char *) *entry;   // in `temporaries`
     char target[PATH_MAX];    // with links followed
     char temporary[PATH_MAX]; // empty when writing directly
     char path[];              // as given
 };
-
-// A signal handler can be handed nothing and can take no lock.
-static _Atomic(char *) temporaries[MAX_OPEN_FILES];
-
-void atc_atomic_file_remove_temporaries(void) {
-    for (size_t i = 0; i < MAX_OPEN_FILES; i++) {
-        const char *path = atomic_exchange(&temporaries[i], NULL);
-        if (path != NULL) {
-            (void)unlink(path);
-        }
-    }
-}
-
-static bool list_temporary(atc_atomic_file *file) {
-    for (size_t i = 0; i < MAX_OPEN_FILES; i++) {
-        char *vacant = NULL;
-        if (atomic_compare_exchange_strong(&temporaries[i], &vacant, file->temporary)) {
-            file->entry = &temporaries[i];
-            return true;
-        }
-    }
-    errno = EMFILE;
-    return false;
-}
-
-static void unlist_temporary(atc_atomic_file *file) {
-    char *listed = file->temporary;
-    if (file->entry != NULL) {
-        (void)atomic_compare_exchange_strong(file->entry, &listed, NULL);
-        file->entry = NULL;
-    }
-}
 
 static const char *remedy_for(int error) {
     switch (error) {
@@ -134,16 +100,14 @@ static int create_temporary(atc_atomic_file *file, mode_t mode) {
     static atomic_uint serial;
     int descriptor = -1;
     do {
-        unlist_temporary(file);
         char name[64];
         (void)snprintf(name, sizeof name, ".attacca-%ld-%u.tmp", (long)getpid(), serial++);
         memcpy(file->temporary, file->target, PATH_MAX);
-        if (replace_name(file->temporary, name) && list_temporary(file)) {
+        if (replace_name(file->temporary, name)) {
             descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         }
     } while (descriptor < 0 && errno == EEXIST);
     if (descriptor < 0) {
-        unlist_temporary(file);
         file->temporary[0] = '\0';
     }
     return descriptor;
@@ -255,7 +219,6 @@ static void sync_folder(char path[static PATH_MAX]) {
 atc_status atc_atomic_file_commit(atc_atomic_file *file) {
     if (atc_atomic_file_sync(file) == ATC_OK && file->temporary[0] != '\0' &&
         check(file, rename(file->temporary, file->target) == 0) == ATC_OK) {
-        unlist_temporary(file);
         file->temporary[0] = '\0';
         sync_folder(file->target);
     }
@@ -274,7 +237,6 @@ void atc_atomic_file_abort(atc_atomic_file *file) {
     if (file->temporary[0] != '\0') {
         (void)unlink(file->temporary);
     }
-    unlist_temporary(file);
     atc_release(file->host, file);
 }
 

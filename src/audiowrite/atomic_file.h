@@ -36,7 +36,4 @@ atc_status atc_atomic_file_save(const atc_host *host, const char *path, const vo
 // Deletes the temporaries that killed programs have left in the folder of this path.
 void atc_atomic_file_sweep(const char *path);
 
-// Deletes the temporary of every open file. Safe in a signal handler that then ends the program.
-void atc_atomic_file_remove_temporaries(void);
-
 #endif

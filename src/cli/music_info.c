@@ -255,7 +255,7 @@ void atc_print_structure(const atc_music *music, bool stems) {
     print_rules(music);
 }
 
-void atc_print_music(const atc_music *music, const char *path, uint64_t player_bytes) {
+static void print_music(const atc_music *music, const char *path, uint64_t player_bytes) {
     const atc_music_info info = atc_info_of(music);
     atc_print_line("%s", path);
     printf("  %d Hz, %d audio file%s", (int)info.sample_rate, (int)info.file_count,
@@ -296,7 +296,7 @@ atc_status atc_music_describe(const atc_piece_request *request, bool json) {
     if (status == ATC_OK && json) {
         status = atc_print_music_json(music, player_bytes);
     } else if (status == ATC_OK) {
-        atc_print_music(music, request->path, player_bytes);
+        print_music(music, request->path, player_bytes);
     }
     if (status != ATC_OK) {
         atc_cli_error(request->path, "", "cannot describe it: %s", atc_status_text(status));

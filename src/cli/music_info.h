@@ -5,7 +5,6 @@
 #include "attacca/music.h"
 
 // `player_bytes` is what one player with the default options allocates.
-void atc_print_music(const atc_music *music, const char *path, uint64_t player_bytes);
 atc_status atc_print_music_json(const atc_music *music, uint64_t player_bytes);
 
 // The sections, layers, parameters and transitions alone, which a song has too, without stems.

@@ -242,20 +242,14 @@ TEST(a_full_disk_keeps_the_earlier_file) {
 
 TEST(nothing_shows_until_the_commit) {
     const char *path = write_text("abort/out", "earlier");
-    for (int interrupted = 0; interrupted < 2; interrupted++) {
-        atc_atomic_file *file = NULL;
-        assert_ok(atc_atomic_file_open(&host.host, path, &file));
-        assert_ok(atc_atomic_file_write(file, "later", 5));
-        assert_ok(atc_atomic_file_sync(file));
-        assert_int_equal(count_files("abort"), 2);
-        if (interrupted) {
-            atc_atomic_file_remove_temporaries();
-            assert_int_equal(count_files("abort"), 1);
-        }
-        atc_atomic_file_abort(file);
-        assert_int_equal(count_files("abort"), 1);
-        check_text(path, "earlier");
-    }
+    atc_atomic_file *file = NULL;
+    assert_ok(atc_atomic_file_open(&host.host, path, &file));
+    assert_ok(atc_atomic_file_write(file, "later", 5));
+    assert_ok(atc_atomic_file_sync(file));
+    assert_int_equal(count_files("abort"), 2);
+    atc_atomic_file_abort(file);
+    assert_int_equal(count_files("abort"), 1);
+    check_text(path, "earlier");
 }
 
 TEST(permissions_and_links_survive) {

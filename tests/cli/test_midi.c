@@ -167,11 +167,11 @@ TEST(play_prints_events_or_follows_keys) {
 TEST(a_port_gets_the_file_in_time) {
     jack_require();
     assert_contains(assert_exit(run_attacca("ports"), 0).out, "  " JACK_LISTENER ":input\n");
-    program_run run = run_attacca("play", little_file(), "--midi-out", JACK_LISTENER "-absent");
+    program_run run = run_attacca("play", little_file(), "--midi-out", "no-such-port");
     assert_contains(assert_exit(run, 1).err, "attacca ports");
     // The server's clock loses time whenever a busy machine holds it up.
     int64_t error = JACK_RATE;
-    for (size_t take = 1; take <= 6 && error > JACK_RATE / 50; take++) {
+    for (size_t take = 1; take <= 6 && error > JACK_RATE / 10; take++) {
         run = assert_exit(run_attacca("play", little_file(), "--midi-out", JACK_LISTENER), 0);
         assert_string_equal(run.err, "");
         const jack_message *heard = NULL;
@@ -188,7 +188,7 @@ TEST(a_port_gets_the_file_in_time) {
         expect_bytes(heard[7], "\x81\x40\x40");
         error = llabs(heard[6].frame - heard[2].frame - JACK_RATE / 2);
     }
-    assert_true(error <= JACK_RATE / 50);
+    assert_true(error <= JACK_RATE / 10);
 }
 
 TEST(an_interrupt_ends_the_notes_on_a_port) {

@@ -175,8 +175,8 @@ enum {
 // Sections in a ring, each with a rule to the next that fires at once.
 static void ring_score(void) {
     for (int32_t i = 0; i < RING; i++) {
-        char *id = rig_allocate(8, 1);
-        (void)snprintf(id, 8, "s%d", i);
+        char *id = rig_allocate(16, 1);
+        (void)snprintf(id, 16, "s%d", i);
         atc_section_def *section = rig_loop(id, 3, .tail = 700, .pickup = i % 4 == 3 ? 0.25 : 0,
                                             .tempo = i % 2 == 0 ? 480 : 400);
         rig_stem(section, "drums", 3 * BAR);

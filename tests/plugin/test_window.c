@@ -24,7 +24,9 @@ static int start_display(void **state) {
         free(number);
     }
     display = XOpenDisplay(name);
-    return display == NULL || setenv("DISPLAY", name, 1) != 0;
+    // Mesa's own drawing threads race with each other, which a sanitizer would put down to us.
+    return display == NULL || setenv("DISPLAY", name, 1) != 0 ||
+           setenv("LP_NUM_THREADS", "0", 1) != 0;
 }
 
 static int stop_display(void **state) {

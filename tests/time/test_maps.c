@@ -29,6 +29,7 @@ TEST(steps_and_ramps_take_the_time_of_their_formulas) {
     assert_near(atc_tempo_map_seconds_of_quarter(map, -3), -2, 1e-12);
     assert_near(atc_tempo_map_seconds_of_quarter(map, 4), first_ramp, 1e-12);
     assert_near(atc_tempo_map_seconds_of_tick(map, 8 * ATC_PPQ), first_ramp + 2, 1e-12);
+    assert_near(atc_tempo_map_tick_at_seconds(map, first_ramp + 2), 8 * ATC_PPQ, 1e-8);
     assert_near(atc_tempo_map_seconds_of_quarter(map, 20), first_ramp + 2 + second_ramp + 3, 1e-12);
     assert_near(atc_tempo_map_bpm_at(map, 2), 105, 1e-12);
     assert_near(atc_tempo_map_bpm_at(map, 9), 45, 1e-12);
