@@ -399,34 +399,16 @@ TEST(each_allocation_may_fail_and_a_bad_file_is_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         MIX_TEST(streamed_loops_equal_preloaded_ones_and_never_starve),
-        MIX_TEST(a_stop_ends_its_own_sound_on_its_frame){mix_start();
-    atc_sound *sound = mix_file(long_file(false));
-    const atc_play_options looping = {sizeof looping, .loop = true};
-    atc_operation first = 0;
-    atc_operation second = 0;
-    assert_ok(atc_mixer_play(mix.mixer, sound, &looping, NULL, &first));
-    assert_ok(atc_mixer_play(mix.mixer, sound, &looping, NULL, &second));
-    assert_ok(atc_mixer_stop(mix.mixer, first, mix_at(5000, NOW, 0), NULL));
-    assert_ok(atc_mixer_stop(mix.mixer, first, mix_at(7000, NOW, 0), NULL));
-    assert_ok(atc_mixer_stop(mix.mixer, second, mix_at(9000, NOW, 0), NULL));
-    mix_until(12000);
-    float *noise = make_noise(LONG, 3, 0.3);
-    assert_near(mix.out[2 * 4999], 2 * noise[2 * 4999], 1e-6);
-    assert_memory_equal(mix.out + 2 * 6000, noise + 2 * 6000, sizeof(float[2 * 3000]));
-    assert_true(audio_rms(mix.out + 2 * 10000, 2000) == 0);
-    free(noise);
-}
-
-TEST(a_starved_stream_is_counted_and_rejoins_in_place),
-    MIX_TEST(memory_files_and_callbacks_at_another_rate_sound_alike),
-    MIX_TEST(a_callback_loops_by_its_rewind_and_cannot_play_twice),
-    MIX_TEST(players_crossfade_and_one_that_is_leaving_can_be_called_back),
-    MIX_TEST(buses_scale_and_one_ducks_under_another),
-    MIX_TEST(the_limiter_holds_its_ceiling_and_reports_its_delay),
-    MIX_TEST(random_operations_give_the_same_bits_at_every_block_size_and_code_path),
-    MIX_TEST(with_real_threads_every_operation_gets_one_verdict),
-    MIX_TEST(each_allocation_may_fail_and_a_bad_file_is_named),
-}
-;
-return cmocka_run_group_tests(tests, NULL, NULL);
+        MIX_TEST(a_stop_ends_its_own_sound_on_its_frame),
+        MIX_TEST(a_starved_stream_is_counted_and_rejoins_in_place),
+        MIX_TEST(memory_files_and_callbacks_at_another_rate_sound_alike),
+        MIX_TEST(a_callback_loops_by_its_rewind_and_cannot_play_twice),
+        MIX_TEST(players_crossfade_and_one_that_is_leaving_can_be_called_back),
+        MIX_TEST(buses_scale_and_one_ducks_under_another),
+        MIX_TEST(the_limiter_holds_its_ceiling_and_reports_its_delay),
+        MIX_TEST(random_operations_give_the_same_bits_at_every_block_size_and_code_path),
+        MIX_TEST(with_real_threads_every_operation_gets_one_verdict),
+        MIX_TEST(each_allocation_may_fail_and_a_bad_file_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
