@@ -1,5 +1,6 @@
 // What the process boundary adds to an offline render through ZamVerb. The peer is the same plugin,
-// called in this process by the same hosting code in the same blocks.
+// called in this process by the same hosting code in the same blocks. The two take turns, and the
+// figure is the median of the rounds' ratios: on a shared host one lucky round spoils a least time.
 #include "measure.h"
 
 #include "base/host.h"
@@ -18,7 +19,7 @@ enum {
     ENGINE_BLOCK = 256,
     PLUGIN_BLOCK = 1024,
     FRAMES = 470 * PLUGIN_BLOCK, // 10 seconds
-    ROUNDS = 9,
+    ROUNDS = 25,
 };
 
 static const atc_effect_context start = {
@@ -44,9 +45,29 @@ static cost clocks(const atc_plugin *plugin) {
                                                              (double)spent.tv_nsec / 1e6};
 }
 
-static void keep_least(cost *least, cost before, cost after) {
-    least->elapsed = fmin(least->elapsed, after.elapsed - before.elapsed);
-    least->processor = fmin(least->processor, after.processor - before.processor);
+typedef struct rounds {
+    double here[ROUNDS], there[ROUNDS];
+} rounds;
+
+static int by_size(const void *left, const void *right) {
+    const double difference = *(const double *)left - *(const double *)right;
+    return (difference > 0) - (difference < 0);
+}
+
+static double median(double values[ROUNDS]) {
+    qsort(values, ROUNDS, sizeof *values, by_size);
+    return values[ROUNDS / 2];
+}
+
+static void print_rounds(const char *name, const char *clock, rounds *times) {
+    double added[ROUNDS];
+    for (int32_t i = 0; i < ROUNDS; i++) {
+        added[i] = 100 * (times->there[i] / times->here[i] - 1);
+    }
+    const double middle = median(added);
+    printf("%-13s %-10s %8.1f %8.1f %+7.1f%%   %+.1f%% to %+.1f%%\n", name, clock,
+           median(times->here), median(times->there), middle, added[ROUNDS / 4],
+           added[3 * ROUNDS / 4]);
 }
 
 static void render_inside(atc_unit *unit) {
@@ -100,21 +121,22 @@ static void compare(atc_plugins *plugins, const atc_host *host, const char *name
     require(atc_plugin_create_effect(plugins, &request, &effect, &plugin) == ATC_OK,
             "starting ZamVerb");
     const double start_up = clocks(NULL).elapsed - opened.elapsed;
-    cost here = {INFINITY, INFINITY};
-    cost there = here;
+    rounds elapsed;
+    rounds processor;
     for (int32_t round = 0; round < ROUNDS; round++) {
-        cost before = clocks(NULL);
+        const cost first = clocks(plugin);
         render_inside(unit);
-        keep_least(&here, before, clocks(NULL));
-        before = clocks(plugin);
+        const cost second = clocks(plugin);
         render_outside(effect);
-        keep_least(&there, before, clocks(plugin));
+        const cost third = clocks(plugin);
+        elapsed.here[round] = second.elapsed - first.elapsed;
+        elapsed.there[round] = third.elapsed - second.elapsed;
+        processor.here[round] = second.processor - first.processor;
+        processor.there[round] = third.processor - second.processor;
         require_the_same_sound(effect->latency);
     }
-    printf("%-13s elapsed    %8.1f %8.1f %+7.1f%%\n", name, here.elapsed, there.elapsed,
-           100 * (there.elapsed / here.elapsed - 1));
-    printf("%-13s processor  %8.1f %8.1f %+7.1f%%\n", "", here.processor, there.processor,
-           100 * (there.processor / here.processor - 1));
+    print_rounds(name, "elapsed", &elapsed);
+    print_rounds("", "processor", &processor);
     printf("%-13s loading    %8.1f %8.1f\n", "", opened.elapsed - opening.elapsed, start_up);
     atc_effect_destroy(effect);
     atc_unit_close(unit);
@@ -133,9 +155,9 @@ int main(void) {
                 atc_plugins_create(&options, &plugins) == ATC_OK,
             "making a catalog");
     atc_flush_denormals();
-    printf("10 s of noise through ZamVerb, in ms: the least of %d rounds. The target is +10%%.\n",
+    printf("10 s of noise through ZamVerb, in ms: the median of %d rounds. The target is +10%%.\n",
            ROUNDS);
-    printf("%-24s %8s %8s %8s\n", "", "here", "isolated", "added");
+    printf("%-24s %8s %8s %8s   %s\n", "", "here", "isolated", "added", "quartiles");
     compare(plugins, &host, "vst3:ZamVerb");
     compare(plugins, &host, "clap:ZamVerb");
     atc_plugins_destroy(plugins);

@@ -57,7 +57,7 @@ namespace Attacca
         public double LatencySeconds;
         public double ReadAheadSeconds = 0.75;
         /// <summary>Bytes for the places that the music may jump to.</summary>
-        public ulong EntryBudget = 12 << 20;
+        public ulong EntryBudget = 10 << 20;
         public int MaxVoices = 32;
     }
 

@@ -47,7 +47,7 @@ typedef struct atc_player_options {
 static inline atc_player_options atc_player_options_defaults(void) {
     ATC_SIZED(atc_player_options, options);
     options.read_ahead_seconds = 0.75;
-    options.entry_budget = 12U << 20U;
+    options.entry_budget = 10U << 20U;
     options.max_voices = 32;
     options.command_capacity = 1024;
     options.event_capacity = 1024;
