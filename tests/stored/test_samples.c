@@ -3,6 +3,7 @@
 #include "support/audio.h"
 #include "support/program.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define STORED(name) (ATC_SOURCE_DIR "/tests/stored/" name)
@@ -88,12 +89,27 @@ TEST(the_arrangement_and_its_pack_sound_alike) {
     assert_true(audio_rms((const void *)loose.out, 44100) > 0.01);
 }
 
+// Without its record, the manifest would count as written by hand, and would keep the old file.
+TEST(the_record_of_an_import_still_tells_edits_from_the_folder) {
+    const char *folder = temp_path("imported");
+    assert_exit(program_wait(program_start(WORDS("cp", "-R", STORED("imported"), folder), NULL)),
+                0);
+    assert_int_equal(
+        rename(temp_path("imported/Calm_Pads.wav"), temp_path("imported/Calm_Pads_v2.wav")), 0);
+    (void)quietly(run_attacca("import", folder));
+    char *manifest = read_bytes(temp_path("imported/music.mmusic"), NULL);
+    assert_contains(manifest, "{\"pads\": \"Calm_Pads_v2.wav\"}");
+    assert_contains(manifest, "\"seekSpeed\": 2");
+    free(manifest);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_manifest_and_the_pack_give_the_pinned_hash),
         cmocka_unit_test(the_saved_state_resumes_where_it_was),
         cmocka_unit_test(the_song_bakes_and_follows_its_rules),
         cmocka_unit_test(the_arrangement_and_its_pack_sound_alike),
+        cmocka_unit_test(the_record_of_an_import_still_tells_edits_from_the_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
