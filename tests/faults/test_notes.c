@@ -8,7 +8,9 @@
 #include "attacca/sequence.h"
 #include "attacca/synth.h"
 #include "base/util.h"
+#include "formats/arrangement_script.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static atc_status read_midi(const atc_host *host, const char *path) {
@@ -99,6 +101,26 @@ TEST(an_arrangement_project_and_its_pack) {
     }
 }
 
+static atc_status open_script(const atc_host *host, const char *path) {
+    atc_project *project = NULL;
+    atc_arrangement_script script;
+    ATC_TRY(atc_project_open(ATC_SOURCE_DIR "/tests/stored/arrangement.mpack", host, &project));
+    const atc_status status = atc_arrangement_script_open(path, project, 48000, &script);
+    assert_int_equal(script.count, status == ATC_OK ? 100 : 0);
+    atc_arrangement_script_free(&script);
+    atc_project_close(project);
+    return status;
+}
+
+TEST(an_arrangement_script) {
+    char text[4096];
+    for (size_t i = 0, size = 0; i < 100; i++) {
+        size += (size_t)snprintf(text + size, sizeof text - size, "%zu tempo-map 0:90 4:120\n",
+                                 100 - i);
+    }
+    fail_each(open_script, write_text("a.script", text), .heap = true, .checks_result = true);
+}
+
 static atc_status create_maps(const atc_host *host, const char *path) {
     (void)path;
     atc_tempo_point tempo = atc_tempo_point_defaults();
@@ -123,6 +145,7 @@ int main(void) {
         cmocka_unit_test(a_soundfont_plain_or_compressed_at_once_or_on_demand),
         cmocka_unit_test(a_zzfx_sound),
         cmocka_unit_test(an_arrangement_project_and_its_pack),
+        cmocka_unit_test(an_arrangement_script),
         cmocka_unit_test(tempo_and_meter_maps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
