@@ -172,8 +172,13 @@ ATC_API atc_status atc_project_layer_sized(const atc_project *project, int32_t i
 ATC_API atc_status atc_project_section_sized(const atc_project *project, int32_t index,
                                              atc_project_section *section, size_t size);
 
-// What these point to lives as long as the project, and may be given to atc_project_create. The
-// items of each array lie as far apart as their `size` says, which a later release may raise.
+// An item of an array of structs that the library gives you, such as a layer's events. Use it in
+// place of array[index]: the items lie as far apart as their `size`, which a release may raise.
+#define ATC_PROJECT_ITEM(type, array, index) \
+    ((const type *)(const void *)((const char *)(array) + (size_t)(index) * (array)->size))
+
+// What these point to lives as long as the project, and may be given to atc_project_create. Read
+// their arrays of structs with ATC_PROJECT_ITEM.
 static inline atc_status atc_project_get_def(const atc_project *project, atc_project_def *def) {
     return atc_project_def_sized(project, def, sizeof *def);
 }
@@ -360,7 +365,7 @@ typedef struct atc_arrangement_state {
     float gains[ATC_PROJECT_MAX_LAYERS];  // that have landed
     float levels[ATC_PROJECT_MAX_LAYERS]; // where their fades are
     int32_t pending_count;
-    // The tempo that you last asked for, valid until you ask for another.
+    // The tempo that you last asked for, valid until you ask for another; see ATC_PROJECT_ITEM.
     const atc_tempo_point *tempo_map;
     int32_t tempo_point_count;
     int32_t voices;          // sounding now

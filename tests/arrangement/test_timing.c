@@ -232,7 +232,7 @@ TEST(a_new_tempo_map_takes_over_at_the_present_beat) {
     expect_messages(0, NOTE_ON,
                     FRAMES(0, BEAT, llround(shift + 8 * log1p(2.0 / 12) * SYNTH_RATE),
                            llround(shift + 8 * log1p(3.0 / 12) * SYNTH_RATE)));
-    assert_near(stage_state().tempo_map[1].quarter, 4, 0);
+    assert_near(ATC_PROJECT_ITEM(atc_tempo_point, stage_state().tempo_map, 1)->quarter, 4, 0);
 }
 
 TEST(swing_moves_both_ends_of_notes_but_no_beat) {
