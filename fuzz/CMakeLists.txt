@@ -32,3 +32,7 @@ foreach(program IN LISTS programs)
   endif()
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
+
+target_sources(fuzz_plugin PRIVATE plugin_state.c)
+target_compile_options(fuzz_plugin PRIVATE ${ATTACCA_PLUGIN_HEADERS} -fms-extensions)
+target_link_libraries(fuzz_plugin PRIVATE attacca_floor_programs)

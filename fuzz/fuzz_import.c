@@ -1,9 +1,10 @@
 // Reads an input as each thing that an import parses by itself: an audio file's loop metadata, a
-// file's name, and a manifest that must be written back as it was.
+// file's name, and a manifest that must be written back as it was. A form feed parts a manifest
+// from the record of its last import, and the two are merged with a new one.
 #include "fuzz.h"
 
 #include "base/host.h"
-#include "import/tree.h"
+#include "import/merge.h"
 
 static atc_status read_file(void *context, void *file, uint64_t offset, void *out, size_t bytes) {
     (void)context;
@@ -25,6 +26,35 @@ static void read_texts(atc_import_job *job, const char *text, size_t size) {
     }
 }
 
+static void merge(atc_import_job *job, char *text) {
+    static const char fresh[] =
+        "{'tempo': 90, 'start': 'calm', 'parameters': [{'name': 'state', 'labels': ['Calm', "
+        "'War']}],"
+        "'layers': [{'id': 'pad'}, {'id': 'lead'}], 'sections': ["
+        "{'id': 'calm', 'bars': 2, 'stems': {'pad': 'a_v2.wav', 'lead': 'b.wav'}},"
+        "{'id': 'war', 'bars': 1, 'stems': {'pad': 'c.wav'}}],"
+        "'transitions': [{'to': 'war', 'when': {'all': [{'parameter': 'state', 'value': "
+        "'War'}]}}]}";
+    char *record = strchr(text, '\f');
+    if (record != NULL) {
+        *record++ = '\0';
+    }
+    const char *base = record != NULL ? record : fresh;
+    atc_versions versions = {0};
+    if (atc_tree_parse(job, "edited", text, strlen(text), &versions.edited) != ATC_OK ||
+        atc_tree_parse(job, "base", base, strlen(base), &versions.base) != ATC_OK ||
+        atc_node_get(versions.base, "sections") == NULL) {
+        return;
+    }
+    FUZZ_CHECK(atc_tree_parse(job, "fresh", fresh, strlen(fresh), &versions.fresh) == ATC_OK);
+    if (record == NULL) {
+        atc_import_adopt(job, versions);
+    }
+    atc_import_align(job, versions);
+    atc_import_merge(job, versions);
+    (void)atc_tree_print(job, versions.edited, false);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static atc_import_job job;
     job = (atc_import_job){.arena.host = &job.host, .reporter.host = &job.host};
@@ -39,6 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     free(file.handle);
 
     read_texts(&job, atc_job_copy(&job, (const char *)data, size), size);
+    merge(&job, atc_job_copy(&job, (const char *)data, size));
     atc_arena_free(&job.arena);
     return 0;
 }

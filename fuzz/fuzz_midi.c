@@ -33,7 +33,7 @@ static void check_round_trip(const atc_midi_file *file, const atc_midi_info *inf
         FUZZ_CHECK(atc_midi_write(&def, bytes, size, &size) == ATC_OK);
         atc_midi_file *copy = NULL;
         atc_midi_info copied;
-        const atc_status status = atc_midi_file_read(bytes, size, host, &copy);
+        const atc_status status = atc_midi_file_open_memory(bytes, size, host, &copy);
         FUZZ_CHECK(status == ATC_OK || status == ATC_LIMIT_EXCEEDED);
         FUZZ_CHECK(atc_midi_file_get_info(copy, &copied) != ATC_OK ||
                    copied.event_count == info->event_count);
@@ -82,12 +82,25 @@ static void check_playing(const atc_midi_file *file, const atc_midi_info *info) 
     atc_timeline_close(timeline);
 }
 
+// Its last bytes, as a port might deliver them.
+static void check_messages(const uint8_t *data, size_t size) {
+    for (size_t length = 0; length <= size && length <= 8; length++) {
+        atc_message message;
+        uint8_t bytes[3];
+        if (atc_midi_decode(data + size - length, length, &message)) {
+            FUZZ_CHECK(message.channel < ATC_MIDI_CHANNELS);
+            FUZZ_CHECK(atc_midi_encode(&message, bytes) <= length);
+        }
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     atc_host quiet = atc_host_defaults();
     quiet.report = NULL;
     atc_midi_file *file = NULL;
     atc_midi_info info;
-    if (atc_midi_file_read(data, size, &quiet, &file) == ATC_OK) {
+    check_messages(data, size);
+    if (atc_midi_file_open_memory(data, size, &quiet, &file) == ATC_OK) {
         FUZZ_CHECK(atc_midi_file_get_info(file, &info) == ATC_OK);
         FUZZ_CHECK(info.seconds <= ATC_MIDI_MAX_SECONDS && info.ppq >= ATC_PPQ);
         check_round_trip(file, &info, &quiet);

@@ -37,6 +37,7 @@ endforeach()
 file(GLOB fuzzing CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/fuzz/*.c)
 add_library(attacca_fuzz_sources OBJECT EXCLUDE_FROM_ALL ${fuzzing})
 attacca_compile_settings(attacca_fuzz_sources)
+target_compile_options(attacca_fuzz_sources PRIVATE ${ATTACCA_PLUGIN_HEADERS} -fms-extensions)
 target_link_libraries(attacca_fuzz_sources PRIVATE attacca_test_support)
 
 target_sources(sampler_fluidsynth PRIVATE sampler/fluid_peer.c)

@@ -70,8 +70,8 @@ static inline atc_midi_event atc_midi_event_defaults(void) {
 ATC_API atc_status atc_midi_file_open(const char *path, const atc_host *host, atc_midi_file **file);
 
 // The same from memory, which it does not keep.
-ATC_API atc_status atc_midi_file_read(const void *bytes, size_t size, const atc_host *host,
-                                      atc_midi_file **file);
+ATC_API atc_status atc_midi_file_open_memory(const void *bytes, size_t size, const atc_host *host,
+                                             atc_midi_file **file);
 
 // Null is fine.
 ATC_API void atc_midi_file_close(atc_midi_file *file);

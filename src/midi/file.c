@@ -163,8 +163,8 @@ atc_status atc_midi_file_open(const char *path, const atc_host *host, atc_midi_f
     return status;
 }
 
-atc_status atc_midi_file_read(const void *bytes, size_t size, const atc_host *host,
-                              atc_midi_file **file) {
+atc_status atc_midi_file_open_memory(const void *bytes, size_t size, const atc_host *host,
+                                     atc_midi_file **file) {
     atc_host resolved;
     ATC_TRY(prepare(bytes, host, &resolved, file));
     return size > ATC_MIDI_MAX_BYTES ? refuse_file(&resolved, NULL, ATC_LIMIT_EXCEEDED)

@@ -8,7 +8,7 @@ static test_host host;
 static atc_midi_file *open_bytes(const midi_bytes *bytes) {
     test_host_init(&host);
     atc_midi_file *file = NULL;
-    assert_ok(atc_midi_file_read(bytes->bytes, bytes->size, &host.host, &file));
+    assert_ok(atc_midi_file_open_memory(bytes->bytes, bytes->size, &host.host, &file));
     return file;
 }
 
@@ -135,7 +135,7 @@ TEST(a_signature_inside_a_bar_cuts_it_short) {
 static void expect_refusal(const void *bytes, size_t size, atc_status status, const char *id) {
     test_host_init(&host);
     atc_midi_file *file = NULL;
-    assert_int_equal(atc_midi_file_read(bytes, size, &host.host, &file), status);
+    assert_int_equal(atc_midi_file_open_memory(bytes, size, &host.host, &file), status);
     assert_null(file);
     expect_diagnostic(&host, id);
     assert_int_equal(host.live_allocations, 0);
@@ -170,7 +170,7 @@ static atc_midi_file *write_and_read(const atc_midi_def *def) {
     void *bytes = malloc(size);
     assert_ok(atc_midi_write(def, bytes, size, &size));
     atc_midi_file *file = NULL;
-    assert_ok(atc_midi_file_read(bytes, size, NULL, &file));
+    assert_ok(atc_midi_file_open_memory(bytes, size, NULL, &file));
     free(bytes);
     return file;
 }

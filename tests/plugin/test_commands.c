@@ -1,5 +1,6 @@
 // Scanning, `attacca plugins` and --plugin.
 #include "plugin/hosting.h"
+#include "support/faults.h"
 
 #include "attacca/midi.h"
 #include "base/util.h"
@@ -92,6 +93,26 @@ TEST(a_damaged_entry_of_the_cache_is_scanned_again) {
         assert_non_null(atc_plugins_find(plugins, "clap", "attacca.clap-probe"));
     }
     atc_plugins_destroy(plugins);
+}
+
+static atc_status list_from_cache(const atc_host *host, const char *folder) {
+    assert_int_equal(setenv("CLAP_PATH", folder, 1) + setenv("VST3_PATH", folder, 1), 0);
+    atc_plugins_options options = patient_options();
+    options.host = host;
+    options.standard_folders = false;
+    atc_plugins *plugins = NULL;
+    ATC_TRY(atc_plugins_create(&options, &plugins));
+    atc_plugin_list list;
+    const atc_status status = atc_plugins_list(plugins, ATC_SCAN_CHANGED, &list);
+    assert_true(status != ATC_OK || list.count == 1);
+    atc_plugins_destroy(plugins);
+    return status;
+}
+
+TEST(each_allocation_of_a_listing_may_fail) {
+    (void)copy_plugin(TEST_PLUGINS "/clap_probe.clap", "starved/probe.clap");
+    assert_ok(list_from_cache(NULL, temp_path("starved")));
+    fail_each(list_from_cache, temp_path("starved"), .silent = true);
 }
 
 TEST(a_bundle_that_hangs_is_given_up_once) {
@@ -257,6 +278,7 @@ int main(void) {
                                   restore_environment),
         cmocka_unit_test_teardown(a_damaged_entry_of_the_cache_is_scanned_again,
                                   restore_environment),
+        cmocka_unit_test_teardown(each_allocation_of_a_listing_may_fail, restore_environment),
         cmocka_unit_test_teardown(a_bundle_that_hangs_is_given_up_once, restore_environment),
         cmocka_unit_test_teardown(the_json_names_plugins_as_a_song_does, restore_environment),
         cmocka_unit_test(a_midi_file_goes_through_an_instrument),

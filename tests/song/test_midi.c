@@ -21,7 +21,7 @@ static const atc_song *import(const atc_midi_file *file, const char *bank) {
 static const atc_song *import_bytes(const midi_bytes *bytes, const char *bank) {
     test_host_init(&host);
     atc_midi_file *file = NULL;
-    assert_ok(atc_midi_file_read(bytes->bytes, bytes->size, &host.host, &file));
+    assert_ok(atc_midi_file_open_memory(bytes->bytes, bytes->size, &host.host, &file));
     const atc_song *song = import(file, bank);
     atc_midi_file_close(file);
     return song;

@@ -1,5 +1,6 @@
-// The input is what the plugin cache says of one bundle. No plugin is ever started.
-#include "fuzz.h"
+// The input is what the plugin cache says of one bundle, and then a plugin's state in a song. No
+// plugin is ever started.
+#include "plugin_state.h"
 
 #include "base/host.h"
 #include "plugin/bundles.h"
@@ -55,5 +56,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         FUZZ_CHECK(strcmp(list.plugins[i].path, bundle) == 0 && list.plugins[i].name != NULL);
     }
     atc_plugins_destroy(plugins);
+    fuzz_plugin_state(data, size);
     return 0;
 }
