@@ -24,9 +24,10 @@ static int start_display(void **state) {
         free(number);
     }
     display = XOpenDisplay(name);
-    // Mesa's own drawing threads race with each other, which a sanitizer would put down to us.
-    return display == NULL || setenv("DISPLAY", name, 1) != 0 ||
-           setenv("LP_NUM_THREADS", "0", 1) != 0;
+    // Mesa's threads, which draw and write its cache, race with each other under a sanitizer.
+    assert_int_equal(setenv("LP_NUM_THREADS", "0", 1), 0);
+    assert_int_equal(setenv("MESA_SHADER_CACHE_DISABLE", "true", 1), 0);
+    return display == NULL || setenv("DISPLAY", name, 1) != 0;
 }
 
 static int stop_display(void **state) {
