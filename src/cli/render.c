@@ -4,11 +4,15 @@
 
 #define NOT_GIVEN UINT64_MAX
 
+static bool is_standard_output(const char *path) {
+    return path != NULL && strcmp(path, "-") == 0;
+}
+
 static int check_outputs(const atc_command *command, const atc_bounce *bounce) {
     if (bounce->audio_path == NULL) {
         return atc_usage_error(command, "render needs -o OUT");
     }
-    const bool raw = strcmp(bounce->audio_path, "-") == 0;
+    const bool raw = is_standard_output(bounce->audio_path);
     atc_audio_codec codec = ATC_CODEC_WAV;
     if (!raw && !atc_bounce_codec(bounce->audio_path, &codec)) {
         return atc_usage_error(command,
@@ -74,8 +78,8 @@ static int run_render(const atc_command *command, char **arguments) {
     piece.request.frames = frames == NOT_GIVEN ? -1 : (int64_t)frames;
     piece.request.block = (size_t)block;
     if (explain) {
-        const bool taken = strcmp(bounce.audio_path, "-") == 0 ||
-                           (bounce.events_path != NULL && strcmp(bounce.events_path, "-") == 0);
+        const bool taken =
+            is_standard_output(bounce.audio_path) || is_standard_output(bounce.events_path);
         piece.request.explain = taken ? stderr : stdout;
     }
     const bool done = atc_piece_options_finish(&piece) == ATC_OK &&
