@@ -167,8 +167,11 @@ void atc_arrangement_destroy(atc_arrangement *arrangement) {
 
 bool atc_arrangement_poll_sized(atc_arrangement *arrangement, atc_arrangement_event *event,
                                 size_t size) {
-    const atc_arrangement_event *next =
-        arrangement == NULL || event == NULL ? NULL : atc_ring_peek(&arrangement->events);
+    if (arrangement == NULL || event == NULL) {
+        return false;
+    }
+    atc_free_replaced_tempos(arrangement);
+    const atc_arrangement_event *next = atc_ring_peek(&arrangement->events);
     if (next != NULL) {
         atc_sized_write(event, size, next, sizeof *next);
         atc_ring_pop(&arrangement->events);

@@ -53,4 +53,7 @@ struct atc_arrangement {
 // Frees a list of tempo maps.
 void atc_given_tempos_free(const atc_host *host, atc_given_tempo *newest);
 
+// Frees the maps that the audio thread has moved on from.
+void atc_free_replaced_tempos(atc_arrangement *arrangement);
+
 #endif

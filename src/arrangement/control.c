@@ -184,7 +184,7 @@ void atc_given_tempos_free(const atc_host *host, atc_given_tempo *newest) {
     }
 }
 
-static void free_replaced_tempos(atc_arrangement *arrangement) {
+void atc_free_replaced_tempos(atc_arrangement *arrangement) {
     for (atc_given_tempo *given = arrangement->given_tempos; given != NULL; given = given->older) {
         if (atc_ring_passed(&arrangement->directions, given->mark)) {
             atc_given_tempos_free(&arrangement->project->host, given->older);
@@ -219,6 +219,6 @@ atc_status atc_arrangement_set_tempo_map(atc_arrangement *arrangement,
     arrangement->given_tempos = given;
     arrangement->wishes.tempo_map = given->tempo.points;
     arrangement->wishes.tempo_point_count = given->tempo.count;
-    free_replaced_tempos(arrangement);
+    atc_free_replaced_tempos(arrangement);
     return ATC_OK;
 }

@@ -146,6 +146,19 @@ TEST(render_neither_allocates_nor_frees_though_nobody_polls) {
     assert_true(stage_state().dropped_events > 100);
 }
 
+TEST(replaced_tempo_maps_are_freed_by_a_poll) {
+    stage_probe(THREE);
+    assert_ok(atc_arrangement_set_tempo_map(the.arrangement, NULL, 0));
+    stage_run(10);
+    const int64_t live = the.host.live_allocations;
+    for (int32_t i = 0; i < 5; i++) {
+        assert_ok(atc_arrangement_set_tempo_map(the.arrangement, NULL, 0));
+    }
+    assert_true(the.host.live_allocations > live);
+    stage_run(20);
+    assert_int_equal(the.host.live_allocations, live);
+}
+
 TEST(a_full_queue_refuses_a_call_and_changes_nothing) {
     stage_probe(THREE);
     for (int32_t i = 1; i < ATC_ARRANGEMENT_MAX_PENDING; i++) {
@@ -333,6 +346,7 @@ int main(void) {
         cmocka_unit_test(audio_and_events_depend_on_no_block_size_or_processor),
         cmocka_unit_test(whatever_is_called_each_note_ends_once_and_each_change_is_settled),
         cmocka_unit_test(render_neither_allocates_nor_frees_though_nobody_polls),
+        cmocka_unit_test(replaced_tempo_maps_are_freed_by_a_poll),
         cmocka_unit_test(a_full_queue_refuses_a_call_and_changes_nothing),
         cmocka_unit_test(bad_calls_are_refused_and_an_unknown_name_is_warned_of_once),
         cmocka_unit_test(instruments_that_cannot_serve_are_refused_by_name),
