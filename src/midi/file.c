@@ -5,25 +5,47 @@
 #include "base/file.h"
 #include "base/host.h"
 #include "base/sized.h"
+#include "time/edges.h"
 
-#include <stdlib.h>
-
-static int by_tick(const void *first, const void *second) {
-    const atc_midi_record *a = first;
-    const atc_midi_record *b = second;
-    if (a->event.tick != b->event.tick) {
-        return a->event.tick < b->event.tick ? -1 : 1;
-    }
-    return a->order - b->order;
+// Room for as many records as a usual file of this size can hold, so that they are seldom moved.
+static atc_status reserve_records(atc_midi_reader *reader, size_t size) {
+    enum {
+        NOTE_BYTES = 3 // a delay, a key and a velocity
+    };
+    atc_midi_file *file = reader->file;
+    reader->capacity = (size_t)atc_min64((int64_t)size / NOTE_BYTES, ATC_MIDI_MAX_EVENTS);
+    file->records = atc_allocate_raw(&file->host, reader->capacity, sizeof *file->records);
+    return file->records == NULL ? ATC_OUT_OF_MEMORY : ATC_OK;
 }
 
-static void merge_tracks(atc_midi_reader *reader) {
-    if (reader->count > 0) {
-        qsort(reader->file->records, reader->count, sizeof *reader->file->records, by_tick);
+static atc_status reorder_records(atc_midi_reader *reader, const atc_edge *order) {
+    atc_midi_file *file = reader->file;
+    atc_midi_record *merged = atc_allocate_raw(&file->host, reader->count, sizeof *merged);
+    if (merged == NULL) {
+        return ATC_OUT_OF_MEMORY;
     }
     for (size_t i = 0; i < reader->count; i++) {
-        reader->file->records[i].order = (int32_t)i;
+        merged[i] = (atc_midi_record){file->records[order[i].event].event, .order = (int32_t)i};
     }
+    atc_release(&file->host, file->records);
+    file->records = merged;
+    reader->capacity = reader->count;
+    return ATC_OK;
+}
+
+static atc_status merge_tracks(atc_midi_reader *reader) {
+    const atc_midi_file *file = reader->file;
+    atc_edge *order = atc_allocate_raw(&file->host, reader->count, sizeof *order);
+    if (order == NULL) {
+        return ATC_OUT_OF_MEMORY;
+    }
+    for (size_t i = 0; i < reader->count; i++) {
+        order[i] = (atc_edge){file->records[i].event.tick, (int32_t)i};
+    }
+    atc_status status = atc_edges_sort(&file->host, order, reader->count);
+    status = status == ATC_OK ? reorder_records(reader, order) : status;
+    atc_release(&file->host, order);
+    return status;
 }
 
 static bool is_for_channel(const atc_midi_event *event) {
@@ -94,8 +116,9 @@ static atc_status list_tracks_and_markers(atc_midi_file *file) {
 
 static atc_status read_all(atc_midi_reader *reader, const uint8_t *bytes, size_t size) {
     atc_midi_file *file = reader->file;
+    ATC_TRY(reserve_records(reader, size));
     ATC_TRY(atc_midi_read_chunks(reader, bytes, size));
-    merge_tracks(reader);
+    ATC_TRY(merge_tracks(reader));
     ATC_TRY(atc_midi_build_maps(reader));
     ATC_TRY(atc_midi_pair_notes(reader));
     keep_events(reader);

@@ -57,7 +57,7 @@ static atc_status add(track_reader *track, atc_midi_event event) {
     file->records = records;
     event.track = file->info.track_count;
     event.tick = track->tick;
-    records[reader->count] = (atc_midi_record){.event = event, .order = (int32_t)reader->count};
+    records[reader->count] = (atc_midi_record){.event = event};
     reader->count++;
     return ATC_OK;
 }

@@ -4,8 +4,6 @@
 #include "base/report.h"
 #include "base/sized.h"
 
-#include <stdlib.h>
-
 // Events at our own size, in the order given.
 typedef struct draft {
     atc_host host;
@@ -51,12 +49,6 @@ static atc_status add_given(draft *self, const atc_timeline_event *events, int32
         self->events[self->count++] = event;
     }
     return ATC_OK;
-}
-
-static int in_order(const void *first, const void *second) {
-    const atc_edge *a = first;
-    const atc_edge *b = second;
-    return a->tick != b->tick ? (a->tick > b->tick) - (a->tick < b->tick) : a->event - b->event;
 }
 
 static void *copy_of(atc_timeline *timeline, const void *items, size_t count, size_t item_size) {
@@ -111,12 +103,11 @@ static atc_status store_events(atc_timeline *timeline, const draft *self) {
     for (int32_t i = 0; i < self->count; i++) {
         starts[i] = (atc_edge){self->events[i].tick, i};
     }
-    qsort(starts, count, sizeof *starts, in_order);
+    ATC_TRY(atc_edges_sort(&self->host, starts, count));
     for (int32_t i = 0; i < self->count; i++) {
         ATC_TRY(store_event(timeline, i, &self->events[starts[i].event]));
     }
-    qsort(timeline->ends.at, (size_t)timeline->ends.count, sizeof *starts, in_order);
-    return ATC_OK;
+    return atc_edges_sort(&self->host, timeline->ends.at, (size_t)timeline->ends.count);
 }
 
 // Ends the draft, whatever `status` its events were added with.

@@ -5,16 +5,11 @@
 #include "attacca/sequence.h"
 #include "base/memory.h"
 #include "sequence/chase.h"
+#include "time/edges.h"
 #include "time/meter.h"
 #include "time/tempo.h"
 
 #include <stdatomic.h>
-
-// The start or the end of an event.
-typedef struct atc_edge {
-    int64_t tick;
-    int32_t event;
-} atc_edge;
 
 typedef struct atc_edges {
     atc_edge *at; // in order of tick, then event
