@@ -2,20 +2,8 @@
 #include "song/song.h"
 
 #include "base/util.h"
+#include "time/edges.h"
 #include "time/meter.h"
-
-#include <stdlib.h>
-
-typedef struct placed_marker {
-    int64_t tick;
-    int32_t index;
-} placed_marker;
-
-static int by_tick(const void *left, const void *right) {
-    const placed_marker *a = left;
-    const placed_marker *b = right;
-    return a->tick == b->tick ? a->index - b->index : (a->tick > b->tick) - (a->tick < b->tick);
-}
 
 // A section says only how its grid differs from the music's.
 static void set_grid(const atc_music_def *music, const atc_song_maps *maps, atc_section_def *def) {
@@ -66,7 +54,7 @@ static atc_marker_def define_marker(const atc_song *song, const atc_song_marker 
 static atc_status add_markers(const atc_song *song, atc_arena *arena, atc_song_plan *plan) {
     const atc_song_adaptive *adaptive = song->adaptive;
     const size_t room = (size_t)adaptive->marker_count;
-    placed_marker *order = atc_arena_allocate(arena, room, sizeof *order);
+    atc_edge *order = atc_arena_allocate(arena, room, sizeof *order);
     atc_marker_def *defs = atc_arena_allocate(arena, room, sizeof *defs);
     int32_t *indexes = atc_arena_allocate(arena, room, sizeof *indexes);
     if (order == NULL || defs == NULL || indexes == NULL) {
@@ -75,16 +63,16 @@ static atc_status add_markers(const atc_song *song, atc_arena *arena, atc_song_p
     size_t count = 0;
     for (int32_t i = 0; i < adaptive->marker_count; i++) {
         if (adaptive->markers[i].section >= 0) {
-            order[count++] = (placed_marker){adaptive->markers[i].tick, i};
+            order[count++] = (atc_edge){adaptive->markers[i].tick, i};
         }
     }
     // In this order, each section's markers lie together.
-    qsort(order, count, sizeof *order, by_tick);
+    ATC_TRY(atc_edges_sort(arena->host, order, count));
     for (size_t i = 0; i < count; i++) {
-        const atc_song_marker *marker = &adaptive->markers[order[i].index];
+        const atc_song_marker *marker = &adaptive->markers[order[i].event];
         atc_section_def *section = &plan->sections[marker->section];
         defs[i] = define_marker(song, marker, plan->def.sample_rate);
-        indexes[i] = order[i].index;
+        indexes[i] = order[i].event;
         if (section->marker_count++ == 0) {
             section->markers = plan->markers[marker->section] = &defs[i];
             plan->marker_indexes[marker->section] = &indexes[i];
