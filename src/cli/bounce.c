@@ -25,10 +25,6 @@ typedef struct bouncer {
     unsigned char raw[sizeof(float[2 * ATC_CHUNK_FRAMES])];
 } bouncer;
 
-static bool is_stdout(const char *path) {
-    return strcmp(path, "-") == 0;
-}
-
 static bool same_file(const char *a, const char *b, mode_t type) {
     struct stat first;
     struct stat second;
@@ -110,14 +106,14 @@ static atc_status write_chunk(bouncer *self, size_t frames) {
 static atc_status open_outputs(bouncer *self, int32_t sample_rate) {
     const atc_bounce *bounce = self->bounce;
     ATC_TRY(atc_inputs_check(&self->inputs));
-    if (!is_stdout(bounce->audio_path)) {
+    if (!atc_is_standard_stream(bounce->audio_path)) {
         atc_audio_format format = atc_audio_format_defaults(ATC_CODEC_WAV, sample_rate);
         (void)atc_bounce_codec(bounce->audio_path, &format.codec);
         format.samples = bounce->samples;
         ATC_TRY(
             atc_audio_writer_open(&self->inputs.libc, bounce->audio_path, &format, &self->audio));
     }
-    if (bounce->events_path != NULL && !is_stdout(bounce->events_path)) {
+    if (bounce->events_path != NULL && !atc_is_standard_stream(bounce->events_path)) {
         ATC_TRY(atc_atomic_file_open(&self->inputs.libc, bounce->events_path, &self->events));
     }
     return ATC_OK;

@@ -16,8 +16,12 @@ static struct {
     char bytes[ATC_MAX_SCRIPT_BYTES + 1]; // one too many, so that the reader sees its limit passed
 } piped;
 
+bool atc_is_standard_stream(const char *path) {
+    return path != NULL && strcmp(path, "-") == 0;
+}
+
 atc_status atc_inputs_take_piped_script(const char *path) {
-    const bool standard = strcmp(path, "-") == 0;
+    const bool standard = atc_is_standard_stream(path);
     struct stat about;
     if (!standard &&
         (stat(path, &about) != 0 || !(S_ISFIFO(about.st_mode) || S_ISCHR(about.st_mode)))) {
@@ -45,7 +49,7 @@ static atc_status open_input(void *context, const char *path, void **file, uint6
     ATC_TRY(inputs->libc.open_file(NULL, path, file, bytes));
     for (size_t i = 0; i < ATC_COUNT(inputs->outputs); i++) {
         const char *output = inputs->outputs[i];
-        if (output != NULL && strcmp(output, "-") != 0 && atc_same_output(path, output)) {
+        if (output != NULL && !atc_is_standard_stream(output) && atc_same_output(path, output)) {
             inputs->endangered = output;
         }
     }

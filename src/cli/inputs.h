@@ -11,6 +11,9 @@ typedef struct atc_inputs {
     _Atomic(const char *) endangered; // an output that is also an input
 } atc_inputs;
 
+// Whether a path is "-", for standard input or output. Null is not.
+bool atc_is_standard_stream(const char *path);
+
 // Either output may be null, or "-" for standard output. `inputs` must not move afterwards.
 void atc_inputs_begin(atc_inputs *inputs, const char *output, const char *second_output);
 

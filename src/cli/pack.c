@@ -127,10 +127,10 @@ static int run_pack(const atc_command *command, char **arguments) {
         return exit_status;
     }
     request.pcm = codec == 1;
-    if (request.pack_path == NULL || strcmp(request.pack_path, "-") == 0) {
+    if (request.pack_path == NULL || atc_is_standard_stream(request.pack_path)) {
         return atc_usage_error(command, "pack needs -o and a file to write");
     }
-    if (request.header_path != NULL && strcmp(request.header_path, "-") == 0) {
+    if (atc_is_standard_stream(request.header_path)) {
         return atc_usage_error(command, "--header needs a file, whose name the macros start with");
     }
     if (request.pcm && !isnan(quality)) {

@@ -1,18 +1,15 @@
 #include "cli/bounce.h"
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/piece_options.h"
 
 #define NOT_GIVEN UINT64_MAX
-
-static bool is_standard_output(const char *path) {
-    return path != NULL && strcmp(path, "-") == 0;
-}
 
 static int check_outputs(const atc_command *command, const atc_bounce *bounce) {
     if (bounce->audio_path == NULL) {
         return atc_usage_error(command, "render needs -o OUT");
     }
-    const bool raw = is_standard_output(bounce->audio_path);
+    const bool raw = atc_is_standard_stream(bounce->audio_path);
     atc_audio_codec codec = ATC_CODEC_WAV;
     if (!raw && !atc_bounce_codec(bounce->audio_path, &codec)) {
         return atc_usage_error(command,
@@ -79,7 +76,7 @@ static int run_render(const atc_command *command, char **arguments) {
     piece.request.block = (size_t)block;
     if (explain) {
         const bool taken =
-            is_standard_output(bounce.audio_path) || is_standard_output(bounce.events_path);
+            atc_is_standard_stream(bounce.audio_path) || atc_is_standard_stream(bounce.events_path);
         piece.request.explain = taken ? stderr : stdout;
     }
     const bool done = atc_piece_options_finish(&piece) == ATC_OK &&
