@@ -26,11 +26,16 @@ static atc_plugin_list scan(atc_plugins *plugins, atc_plugin_scan how) {
     return list;
 }
 
-static atc_plugins *catalog_of(const char *folders, double seconds) {
+static atc_plugins_options searching_only(const char *folders) {
     assert_int_equal(setenv("VST3_PATH", folders, 1) + setenv("CLAP_PATH", folders, 1), 0);
-    assert_int_equal(setenv("XDG_CACHE_HOME", temp_path("cache"), 1), 0);
     atc_plugins_options options = patient_options();
     options.standard_folders = false;
+    return options;
+}
+
+static atc_plugins *catalog_of(const char *folders, double seconds) {
+    assert_int_equal(setenv("XDG_CACHE_HOME", temp_path("cache"), 1), 0);
+    atc_plugins_options options = searching_only(folders);
     options.scan_seconds = seconds;
     atc_plugins *plugins = NULL;
     assert_ok(atc_plugins_create(&options, &plugins));
@@ -96,10 +101,8 @@ TEST(a_damaged_entry_of_the_cache_is_scanned_again) {
 }
 
 static atc_status list_from_cache(const atc_host *host, const char *folder) {
-    assert_int_equal(setenv("CLAP_PATH", folder, 1) + setenv("VST3_PATH", folder, 1), 0);
-    atc_plugins_options options = patient_options();
+    atc_plugins_options options = searching_only(folder);
     options.host = host;
-    options.standard_folders = false;
     atc_plugins *plugins = NULL;
     ATC_TRY(atc_plugins_create(&options, &plugins));
     atc_plugin_list list;
