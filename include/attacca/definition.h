@@ -306,6 +306,9 @@ typedef struct atc_rule_def {
     const char *segment;
     const char *stinger;
     double min_dwell_beats; // like the section's; the longer one counts
+
+    const char *const *except; // sections that it does not leave, whatever `from` says
+    int32_t except_count;
 } atc_rule_def;
 
 static inline atc_rule_def atc_rule_def_defaults(void) {

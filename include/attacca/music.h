@@ -109,6 +109,7 @@ typedef struct atc_rule_info {
     int32_t segment, stinger;             // or -1
     double fade_out_beats, fade_in_beats; // or ATC_UNSET
     double min_dwell_beats;
+    int32_t except_count; // sections that a rule from any section does not leave
 } atc_rule_info;
 
 typedef struct atc_comparison_info {
@@ -125,8 +126,11 @@ ATC_API int32_t atc_music_find_parameter(const atc_music *music, const char *nam
 // The section that choice `index` of a section's `then` names, or -1.
 ATC_API int32_t atc_music_then(const atc_music *music, int32_t section, int32_t index);
 
-// The section that entry `index` of a rule's `from` names, or -1.
+// The section that entry `index` of a rule's `from` names, or -1. Those in `except` are left out.
 ATC_API int32_t atc_music_rule_from(const atc_music *music, int32_t rule, int32_t index);
+
+// For a rule from any section: the section that entry `index` of its `except` names, or -1.
+ATC_API int32_t atc_music_rule_except(const atc_music *music, int32_t rule, int32_t index);
 
 // Call these through the wrappers below. An index out of range is ATC_INVALID_ARGUMENT.
 ATC_API atc_status atc_music_info_sized(const atc_music *music, atc_music_info *info, size_t size);

@@ -1,4 +1,5 @@
 // Rules that send the music round in a circle while the game changes nothing.
+#include "base/random.h"
 #include "check/graph.h"
 
 #include <stdio.h>
@@ -7,11 +8,21 @@ typedef struct position {
     int32_t section, previous;
 } position;
 
+// Brent's search for a cycle: a mark is moved up after 1, 2, 4, ... steps until it is met again.
+typedef struct progress {
+    position at, mark;
+    int32_t length, stride; // steps since the mark, and how many it stays for
+} progress;
+
 typedef struct walk {
     atc_graph *graph;
     int32_t rule; // only values that make it true are tried
     position start;
     bool *reported; // for each rule
+    bool *cleared;  // for each rule: it leads to no circle, unless by way of "@previous"
+    // How far it had come at each of the solver's splits. Narrower ranges go on from there.
+    progress *trail;
+    size_t trail_capacity;
     // The circle, once found.
     position first;
     int32_t length;
@@ -20,24 +31,25 @@ typedef struct walk {
 // Takes the rule that wins at `at`. ATC_NO when the music stays, or leaves by its `then`.
 static atc_verdict step(atc_graph *graph, position *at, int32_t *taken) {
     const atc_plan *plan = graph->plan;
-    atc_exits exits = {.section = at->section};
-    for (int32_t i = atc_next_exit(graph, &exits); i >= 0; i = atc_next_exit(graph, &exits)) {
-        const atc_plan_rule *rule = &plan->rules[i];
-        const int32_t to = rule->to == ATC_TO_PREVIOUS ? at->previous : rule->to;
-        const atc_verdict verdict = atc_condition_in_ranges(&graph->solver, rule);
-        if (!rule->automatic || to < 0 || verdict.truth == ATC_NO) {
-            continue;
+    atc_verdict first = {.truth = ATC_NO};
+    atc_contenders exits = atc_contenders_in(&graph->exits, at->section, INT32_MAX);
+    for (int32_t i = 0; (i = atc_next_contender(&exits, &graph->solver)) >= 0;) {
+        const atc_verdict verdict = atc_condition_in_ranges(&graph->solver, &plan->rules[i]);
+        if (verdict.truth != ATC_NO && (plan->rules[i].to >= 0 || at->previous >= 0)) {
+            first = verdict;
+            exits.query.before = i;
         }
-        if (verdict.truth == ATC_YES) {
-            if (!atc_rule_lands(plan, at->section, i)) {
-                break;
-            }
-            *at = (position){to, at->section};
-            *taken = i;
-        }
-        return verdict;
     }
-    return (atc_verdict){.truth = ATC_NO};
+    if (first.truth != ATC_YES) {
+        return first;
+    }
+    const int32_t rule = exits.query.before;
+    if (!atc_rule_lands(plan, at->section, rule)) {
+        return (atc_verdict){.truth = ATC_NO};
+    }
+    *at = (position){plan->rules[rule].to >= 0 ? plan->rules[rule].to : at->previous, at->section};
+    *taken = rule;
+    return first;
 }
 
 // A rule that asks nothing and bides its time is a way to write a playlist.
@@ -60,28 +72,42 @@ static bool is_worth_reporting(const walk *circle) {
     return false;
 }
 
-// Brent's search for a cycle: a mark is moved up after 1, 2, 4, ... steps until it is met again.
-static atc_verdict judge_walk(atc_solver *solver, void *context) {
-    walk *circle = context;
-    atc_verdict verdict = atc_condition_in_ranges(solver, &solver->plan->rules[circle->rule]);
-    position at = circle->start;
-    circle->first = at;
-    circle->length = 0;
-    for (int32_t stride = 1; verdict.truth == ATC_YES;) {
+static atc_verdict walk_on(walk *circle, progress *way) {
+    const bool goes_back = circle->graph->plan->rules[circle->rule].to == ATC_TO_PREVIOUS;
+    for (;;) {
         int32_t rule = 0;
-        verdict = step(circle->graph, &at, &rule);
-        circle->length++;
-        if (verdict.truth == ATC_YES && at.section == circle->first.section &&
-            at.previous == circle->first.previous) {
+        const atc_verdict verdict = step(circle->graph, &way->at, &rule);
+        if (verdict.truth != ATC_YES) {
+            return verdict;
+        }
+        if (circle->cleared[rule] && !goes_back) {
+            return (atc_verdict){.truth = ATC_NO};
+        }
+        way->length++;
+        if (way->at.section == way->mark.section && way->at.previous == way->mark.previous) {
+            circle->first = way->mark;
+            circle->length = way->length;
             return (atc_verdict){.truth = is_worth_reporting(circle) ? ATC_YES : ATC_NO};
         }
-        if (circle->length == stride) {
-            circle->first = at;
-            circle->length = 0;
-            stride *= 2;
+        if (way->length == way->stride) {
+            *way = (progress){way->at, way->at, 0, 2 * way->stride};
         }
     }
-    return verdict;
+}
+
+static atc_verdict judge_walk(atc_solver *solver, void *context) {
+    walk *circle = context;
+    progress *trail = atc_grow(&solver->findings->host, circle->trail, &circle->trail_capacity,
+                               solver->depth + 1, sizeof *trail);
+    if (trail == NULL) {
+        solver->findings->status = ATC_OUT_OF_MEMORY;
+        return (atc_verdict){.truth = ATC_NO};
+    }
+    circle->trail = trail;
+    progress *way = &trail[solver->depth];
+    *way = solver->depth == 0 ? (progress){circle->start, circle->start, 0, 1} : way[-1];
+    const atc_verdict verdict = atc_condition_in_ranges(solver, &solver->plan->rules[circle->rule]);
+    return verdict.truth == ATC_YES ? walk_on(circle, way) : verdict;
 }
 
 static void report_circle(walk *circle) {
@@ -114,28 +140,83 @@ static void report_circle(walk *circle) {
                      plan->sections[circle->first.section].id, route);
 }
 
-static void search_from(walk *circle, int32_t section, int32_t previous) {
-    circle->start = (position){section, previous};
-    while (atc_solve(&circle->graph->solver, judge_walk, circle) == ATC_YES) {
+static bool finds_circle(walk *circle, int32_t rule, position start) {
+    circle->rule = rule;
+    circle->start = start;
+    return atc_solve(&circle->graph->solver, judge_walk, circle) == ATC_YES;
+}
+
+// Any other circle through a reported rule is found from a rule that is not.
+static bool is_suspect(const walk *circle, int32_t rule) {
+    return circle->graph->live[rule] && circle->graph->plan->rules[rule].automatic &&
+           !circle->reported[rule] && !circle->cleared[rule];
+}
+
+// A walk ends at a rule that is cleared. In the order of a long chain of rules, each would be
+// followed to its end; shuffled, they soon meet.
+static void clear_rules(walk *circle) {
+    const atc_plan *plan = circle->graph->plan;
+    int32_t *order =
+        atc_findings_allocate(circle->graph->findings, plan->rule_count, sizeof *order);
+    uint64_t random = 0;
+    for (int32_t i = 0; order != NULL && i < plan->rule_count; i++) {
+        const uint64_t other = atc_random_next(&random) % ((uint64_t)i + 1);
+        order[i] = order[other];
+        order[other] = i;
+    }
+    for (int32_t i = 0; i < plan->rule_count && atc_check_goes_on(circle->graph, -1, 0); i++) {
+        const int32_t to = plan->rules[order[i]].to;
+        if (to >= 0 && is_suspect(circle, order[i])) {
+            circle->cleared[order[i]] = !finds_circle(circle, order[i], (position){to, -1});
+        }
+    }
+}
+
+static void search_from(walk *circle, int32_t rule, position start) {
+    while (finds_circle(circle, rule, start)) {
         report_circle(circle);
     }
 }
 
-// Where "@previous" leads depends on the way in, so each way into a section is a start.
-static void search_ways_from(walk *circle, int32_t previous) {
+// The next of a section's rules to "@previous" that is still in doubt, or -1.
+static int32_t next_way_back(const walk *circle, atc_exits *exits) {
+    int32_t rule = atc_next_exit(exits);
+    while (rule >= 0 && !is_suspect(circle, rule)) {
+        rule = atc_next_exit(exits);
+    }
+    return circle->graph->solver.gave_up ? -1 : rule;
+}
+
+static bool has_way_back(const walk *circle, int32_t section) {
+    atc_exits exits = atc_exits_to(&circle->graph->exits, section, ATC_TO_PREVIOUS);
+    return next_way_back(circle, &exits) >= 0;
+}
+
+static void search_ways_back(walk *circle, position start) {
+    atc_exits exits = atc_exits_to(&circle->graph->exits, start.section, ATC_TO_PREVIOUS);
+    for (int32_t i = 0;
+         start.section != start.previous && (i = next_way_back(circle, &exits)) >= 0;) {
+        search_from(circle, i, start);
+    }
+}
+
+// Where "@previous" leads depends on the way in, so each way into its sections is a start.
+static void search_ways_in(walk *circle) {
     atc_graph *graph = circle->graph;
-    const atc_plan_section *section = &graph->plan->sections[previous];
-    for (int32_t i = 0; i < atc_then_count(section); i++) {
-        if (section->then[i] != previous) {
-            search_from(circle, section->then[i], previous);
+    const atc_plan *plan = graph->plan;
+    for (int32_t i = 0; i < plan->section_count && atc_check_goes_on(graph, -1, 0); i++) {
+        for (int32_t k = 0; k < atc_then_count(&plan->sections[i]); k++) {
+            search_ways_back(circle, (position){plan->sections[i].then[k], i});
         }
     }
-    atc_exits exits = {.section = previous};
-    for (int32_t i = atc_next_exit(graph, &exits); i >= 0 && !circle->reported[circle->rule];
-         i = atc_next_exit(graph, &exits)) {
-        const int32_t to = graph->plan->rules[i].to;
-        if (to >= 0 && graph->live[i] && atc_rule_taken(graph, previous, i)) {
-            search_from(circle, to, previous);
+    for (int32_t i = 0; i < plan->rule_count && atc_check_goes_on(graph, -1, 0); i++) {
+        const int32_t to = graph->live[i] ? plan->rules[i].to : -1;
+        for (int32_t k = 0; to >= 0 && k < atc_source_count(plan, i) && has_way_back(circle, to);
+             k++) {
+            const int32_t source = atc_source_at(plan, i, k);
+            if (source >= 0 && atc_rule_taken(graph, source, i)) {
+                search_ways_back(circle, (position){to, source});
+            }
         }
     }
 }
@@ -145,22 +226,14 @@ void atc_check_bouncing(atc_graph *graph) {
     walk circle = {
         .graph = graph,
         .reported = atc_findings_allocate(graph->findings, plan->rule_count, sizeof(bool)),
+        .cleared = atc_findings_allocate(graph->findings, plan->rule_count, sizeof(bool)),
     };
+    clear_rules(&circle);
     for (int32_t i = 0; i < plan->rule_count && atc_check_goes_on(graph, -1, 0); i++) {
-        const atc_plan_rule *rule = &plan->rules[i];
-        circle.rule = i;
-        // Any other circle through a reported rule is found from a rule that is not.
-        if (!graph->live[i] || !rule->automatic || circle.reported[i]) {
-            continue;
-        }
-        if (rule->to >= 0) {
-            search_from(&circle, rule->to, -1);
-            continue;
-        }
-        for (int32_t k = 0; k < plan->section_count && !graph->solver.gave_up; k++) {
-            if (plan->sections[k].kind == ATC_KIND_SECTION) {
-                search_ways_from(&circle, k);
-            }
+        if (plan->rules[i].to >= 0 && is_suspect(&circle, i)) {
+            search_from(&circle, i, (position){plan->rules[i].to, -1});
         }
     }
+    search_ways_in(&circle);
+    atc_release(&graph->findings->host, circle.trail);
 }

@@ -2,22 +2,6 @@
 
 #include "director/internal.h"
 
-// Counts each section's rules into `starts`; or with `named`, files them and counts back down.
-static void file_rules(const atc_plan *plan, int32_t *starts, int32_t *named) {
-    for (int32_t i = plan->rule_count - 1; i >= 0; i--) {
-        const atc_plan_rule *rule = &plan->rules[i];
-        const int32_t count = rule->from_any ? 1 : rule->from_count;
-        for (int32_t k = 0; rule->to != -1 && k < count; k++) {
-            const int32_t section = rule->from_any ? plan->section_count : rule->from[k];
-            if (named == NULL) {
-                starts[section]++;
-            } else {
-                named[--starts[section]] = i;
-            }
-        }
-    }
-}
-
 atc_status atc_graph_init(atc_graph *graph, const atc_plan *plan, const atc_check_options *options,
                           atc_findings *findings) {
     *graph = (atc_graph){
@@ -25,59 +9,15 @@ atc_status atc_graph_init(atc_graph *graph, const atc_plan *plan, const atc_chec
         .options = options,
         .findings = findings,
         .solver = {.plan = plan, .findings = findings},
-        .starts = atc_findings_allocate(findings, plan->section_count + 2, sizeof(int32_t)),
         .live = atc_findings_allocate(findings, plan->rule_count, sizeof(bool)),
         .reached = atc_findings_allocate(findings, plan->section_count, sizeof(bool)),
     };
     ATC_TRY(findings->status);
-    file_rules(plan, graph->starts, NULL);
-    for (int32_t i = 1; i <= plan->section_count + 1; i++) {
-        graph->starts[i] += graph->starts[i - 1];
-    }
-    graph->named =
-        atc_findings_allocate(findings, graph->starts[plan->section_count + 1], sizeof(int32_t));
-    ATC_TRY(findings->status);
-    file_rules(plan, graph->starts, graph->named);
-    return ATC_OK;
+    return atc_exit_index_init(&graph->exits, plan, findings);
 }
 
 void atc_graph_free(atc_graph *graph) {
     atc_solver_free(&graph->solver);
-}
-
-static int32_t filed_rule(const atc_graph *graph, int32_t section, int32_t index) {
-    const int32_t at = graph->starts[section] + index;
-    return at < graph->starts[section + 1] ? graph->named[at] : INT32_MAX;
-}
-
-int32_t atc_next_exit(const atc_graph *graph, atc_exits *exits) {
-    for (;;) {
-        const int32_t named = filed_rule(graph, exits->section, exits->named);
-        const int32_t any = filed_rule(graph, graph->plan->section_count, exits->any);
-        const int32_t rule = atc_min32(named, any);
-        if (rule == INT32_MAX) {
-            return -1;
-        }
-        *(rule == named ? &exits->named : &exits->any) += 1;
-        if (graph->plan->rules[rule].to != exits->section) {
-            return rule;
-        }
-    }
-}
-
-int32_t atc_source_count(const atc_plan *plan, int32_t rule) {
-    const atc_plan_rule *written = &plan->rules[rule];
-    if (written->to == -1) {
-        return 0;
-    }
-    return written->from_any ? plan->section_count : written->from_count;
-}
-
-int32_t atc_source_at(const atc_plan *plan, int32_t rule, int32_t index) {
-    const atc_plan_rule *written = &plan->rules[rule];
-    const int32_t section = written->from_any ? index : written->from[index];
-    return plan->sections[section].kind == ATC_KIND_SECTION && section != written->to ? section
-                                                                                      : -1;
 }
 
 typedef struct contest {
@@ -97,12 +37,12 @@ static atc_verdict judge_contest(atc_solver *solver, void *context) {
             return verdict;
         }
     }
-    atc_exits exits = {.section = asked->section};
-    for (int32_t i = atc_next_exit(asked->graph, &exits); i >= 0 && i != asked->winner;
-         i = atc_next_exit(asked->graph, &exits)) {
+    atc_contenders rivals = atc_contenders_in(&asked->graph->exits, asked->section,
+                                              asked->winner < 0 ? INT32_MAX : asked->winner);
+    for (int32_t i = 0; (i = atc_next_contender(&rivals, solver)) >= 0;) {
         const atc_plan_rule *rule = &plan->rules[i];
         // When the music starts there is no previous section.
-        if (!rule->automatic || (rule->to == ATC_TO_PREVIOUS && asked->section == plan->start)) {
+        if (rule->to == ATC_TO_PREVIOUS && asked->section == plan->start) {
             continue;
         }
         const atc_verdict rival = atc_condition_in_ranges(solver, rule);
@@ -112,26 +52,25 @@ static atc_verdict judge_contest(atc_solver *solver, void *context) {
         // The rival with the fewest ways out goes first, which finds a contradiction soonest.
         if (rival.truth == ATC_DEPENDS && (verdict.truth == ATC_YES || rival.open < verdict.open)) {
             verdict = rival;
+            rivals.query.throughout = rival.open == 1; // none has fewer
         }
     }
     return verdict;
 }
 
-// A goto takes the first rule without a condition that joins its two sections.
-static bool serves_goto(const atc_graph *graph, int32_t section, int32_t rule) {
-    const atc_plan_rule *rules = graph->plan->rules;
-    atc_exits exits = {.section = section};
-    int32_t first = atc_next_exit(graph, &exits);
-    while (first >= 0 && (rules[first].automatic || rules[first].to != rules[rule].to)) {
-        first = atc_next_exit(graph, &exits);
+int32_t atc_goto_rule(const atc_graph *graph, int32_t section, int32_t to) {
+    atc_exits exits = atc_exits_to(&graph->exits, section, to);
+    int32_t first = atc_next_exit(&exits);
+    while (first >= 0 && graph->plan->rules[first].automatic) {
+        first = atc_next_exit(&exits);
     }
-    return first == rule;
+    return first;
 }
 
 bool atc_rule_wins(atc_graph *graph, int32_t section, int32_t rule) {
     if (!graph->plan->rules[rule].automatic) {
         atc_solver_reset(&graph->solver);
-        return serves_goto(graph, section, rule);
+        return atc_goto_rule(graph, section, graph->plan->rules[rule].to) == rule;
     }
     return atc_solve(&graph->solver, judge_contest, &(contest){graph, section, rule}) != ATC_NO;
 }

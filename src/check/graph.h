@@ -3,16 +3,14 @@
 #define ATC_CHECK_GRAPH_H
 
 #include "check/check.h"
-#include "check/solver.h"
+#include "check/exits.h"
 
 typedef struct atc_graph {
     const atc_plan *plan;
     const atc_check_options *options;
     atc_findings *findings;
     atc_solver solver;
-    // The rules that name section n are `named` from `starts[n]` up to `starts[n + 1]`. Those that
-    // leave any section count as section `section_count`.
-    int32_t *starts, *named;
+    atc_exit_index exits;
     bool *live;    // for each rule: it can take the music somewhere
     bool *reached; // for each section
 } atc_graph;
@@ -22,17 +20,8 @@ atc_status atc_graph_init(atc_graph *graph, const atc_plan *plan, const atc_chec
                           atc_findings *findings);
 void atc_graph_free(atc_graph *graph);
 
-// The rules that leave a section for another, in order. Start from `{.section = ...}`.
-typedef struct atc_exits {
-    int32_t section, named, any;
-} atc_exits;
-
-// -1 after the last.
-int32_t atc_next_exit(const atc_graph *graph, atc_exits *exits);
-
-// Entry `index` of a rule's `from`, or -1 if that is no playable section or is its destination.
-int32_t atc_source_count(const atc_plan *plan, int32_t rule);
-int32_t atc_source_at(const atc_plan *plan, int32_t rule, int32_t index);
+// The first rule without a condition that joins two sections, which is what a goto takes; or -1.
+int32_t atc_goto_rule(const atc_graph *graph, int32_t section, int32_t to);
 
 // Whether the rule is ever the one chosen in the section. The solver's ranges then say when.
 bool atc_rule_wins(atc_graph *graph, int32_t section, int32_t rule);

@@ -116,10 +116,14 @@ static void draw_rule(atc_page *page, int32_t index, int32_t problem) {
     int32_t last = atc_max32(rule->to, rule->move.segment);
     open_group(page, rule->automatic ? "rule" : "rule called", problem);
     atc_page_markup(page, "<text x=\"%d\" y=\"16\">%d</text>", x, (int)index + 1);
-    for (int32_t i = 0; i < count; i++) {
+    const bool bare = rule->from_any && count > MOST_STOPS;
+    for (int32_t i = count - 1; bare && i > last; i--) {
+        last = atc_max32(last, atc_source_at(plan, index, i));
+    }
+    for (int32_t i = 0; !bare && i < count; i++) {
         const int32_t source = atc_source_at(plan, index, i);
         last = atc_max32(last, source);
-        if (source >= 0 && (!rule->from_any || count <= MOST_STOPS)) {
+        if (source >= 0) {
             atc_page_markup(page, "<circle cx=\"%d\" cy=\"%d\" r=\"4.5\"/>", x, middle_of(source));
         }
     }

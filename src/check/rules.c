@@ -28,17 +28,15 @@ static atc_verdict judge_overlap(atc_solver *solver, void *context) {
 // The first rule that takes some of this one's place.
 static int32_t find_rival(atc_graph *graph, int32_t section, int32_t rule) {
     const atc_plan_rule *rules = graph->plan->rules;
-    atc_exits exits = {.section = section};
-    int32_t rival = atc_next_exit(graph, &exits);
-    for (; rival >= 0 && rival != rule; rival = atc_next_exit(graph, &exits)) {
-        if (rules[rival].automatic != rules[rule].automatic) {
-            continue;
-        }
-        if (rules[rule].automatic
-                ? atc_solve(&graph->solver, judge_overlap, &(overlap){rule, rival}) != ATC_NO
-                : rules[rival].to == rules[rule].to) {
-            break;
-        }
+    if (!rules[rule].automatic) {
+        return atc_goto_rule(graph, section, rules[rule].to);
+    }
+    atc_exits exits = atc_exits_of(&graph->exits, section);
+    int32_t rival = atc_next_exit(&exits);
+    while (rival >= 0 && rival != rule &&
+           (!rules[rival].automatic ||
+            atc_solve(&graph->solver, judge_overlap, &(overlap){rule, rival}) == ATC_NO)) {
+        rival = atc_next_exit(&exits);
     }
     return rival;
 }

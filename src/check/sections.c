@@ -5,6 +5,8 @@ typedef struct search {
     atc_graph *graph;
     int32_t *queue;
     int32_t queued;
+    int32_t *open; // the rules from any section that may yet lead somewhere new
+    int32_t open_count;
 } search;
 
 static void reach(search *found, int32_t section) {
@@ -16,20 +18,36 @@ static void reach(search *found, int32_t section) {
     }
 }
 
+static bool leads_somewhere_new(const atc_graph *graph, int32_t index) {
+    const atc_plan_rule *rule = &graph->plan->rules[index];
+    return graph->live[index] && ((rule->to >= 0 && !graph->reached[rule->to]) ||
+                                  (rule->move.segment >= 0 && !graph->reached[rule->move.segment]));
+}
+
+static void keep_open(search *found, atc_rule_list rules) {
+    found->open_count = 0;
+    for (; rules.next < rules.end; rules.next++) {
+        if (leads_somewhere_new(found->graph, *rules.next)) {
+            found->open[found->open_count++] = *rules.next;
+        }
+    }
+}
+
 static void reach_onwards(search *found, int32_t index) {
     atc_graph *graph = found->graph;
-    const atc_plan_section *section = &graph->plan->sections[index];
-    for (int32_t i = 0; i < atc_then_count(section); i++) {
-        reach(found, section->then[i]);
+    const atc_plan *plan = graph->plan;
+    for (int32_t i = 0; i < atc_then_count(&plan->sections[index]); i++) {
+        reach(found, plan->sections[index].then[i]);
     }
-    atc_exits exits = {.section = index};
-    for (int32_t i = atc_next_exit(graph, &exits); i >= 0; i = atc_next_exit(graph, &exits)) {
-        const atc_plan_rule *rule = &graph->plan->rules[i];
-        const bool is_new = (rule->to >= 0 && !graph->reached[rule->to]) ||
-                            (rule->move.segment >= 0 && !graph->reached[rule->move.segment]);
-        if (is_new && graph->live[i] && atc_rule_taken(graph, index, i)) {
-            reach(found, rule->to);
-            reach(found, rule->move.segment);
+    atc_exits exits = atc_exits_of(&graph->exits, index);
+    keep_open(found, index == plan->start
+                         ? exits.any
+                         : (atc_rule_list){found->open, found->open + found->open_count});
+    exits.any = (atc_rule_list){found->open, found->open + found->open_count};
+    for (int32_t i = 0; (i = atc_next_exit(&exits)) >= 0;) {
+        if (leads_somewhere_new(graph, i) && atc_rule_taken(graph, index, i)) {
+            reach(found, plan->rules[i].to);
+            reach(found, plan->rules[i].move.segment);
         }
     }
 }
@@ -49,8 +67,8 @@ static void report_unreachable(atc_graph *graph, int32_t index) {
 }
 
 static bool has_way_out(atc_graph *graph, int32_t section) {
-    atc_exits exits = {.section = section};
-    for (int32_t i = atc_next_exit(graph, &exits); i >= 0; i = atc_next_exit(graph, &exits)) {
+    atc_exits exits = atc_exits_of(&graph->exits, section);
+    for (int32_t i = 0; (i = atc_next_exit(&exits)) >= 0;) {
         if (graph->live[i] && atc_rule_taken(graph, section, i)) {
             return true;
         }
@@ -66,11 +84,10 @@ static bool ends_music(const atc_plan_section *section) {
 static void check_running_out(atc_graph *graph, int32_t index) {
     const atc_plan *plan = graph->plan;
     bool awaited = false;
-    atc_exits exits = {.section = index};
-    for (int32_t i = atc_next_exit(graph, &exits); i >= 0; i = atc_next_exit(graph, &exits)) {
-        const atc_plan_rule *rule = &plan->rules[i];
-        awaited = awaited ||
-                  (graph->live[i] && rule->automatic && (!rule->from_any || index == plan->start));
+    atc_exits exits = atc_exits_of(&graph->exits, index);
+    exits.any.next = index == plan->start ? exits.any.next : exits.any.end;
+    for (int32_t i = 0; !awaited && (i = atc_next_exit(&exits)) >= 0;) {
+        awaited = graph->live[i] && plan->rules[i].automatic;
     }
     if (awaited && atc_can_stay(graph, index)) {
         char values[256];
@@ -84,14 +101,39 @@ static void check_running_out(atc_graph *graph, int32_t index) {
     }
 }
 
+// One choice of a `then`, in a list of those that lead to the same section.
+typedef struct way_in {
+    int32_t from;
+    const struct way_in *next;
+} way_in;
+
+typedef struct arrivals {
+    const way_in *first;
+} arrivals;
+
 // Whatever may run on into a section that is left, is left too.
-static void spread_ways_out(const atc_plan *plan, bool *left) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (int32_t i = plan->section_count - 1; i >= 0; i--) {
-            for (int32_t k = 0; !left[i] && k < atc_then_count(&plan->sections[i]); k++) {
-                left[i] = left[plan->sections[i].then[k]];
-                changed = changed || left[i];
+static void spread_ways_out(atc_graph *graph, bool *left) {
+    const atc_plan *plan = graph->plan;
+    arrivals *into = atc_findings_allocate(graph->findings, plan->section_count, sizeof *into);
+    int32_t *stack = atc_findings_allocate(graph->findings, plan->section_count, sizeof *stack);
+    int32_t depth = 0;
+    for (int32_t i = 0; into != NULL && stack != NULL && i < plan->section_count; i++) {
+        const atc_plan_section *section = &plan->sections[i];
+        way_in *ways =
+            atc_findings_allocate(graph->findings, atc_then_count(section), sizeof *ways);
+        for (int32_t k = 0; ways != NULL && k < atc_then_count(section); k++) {
+            ways[k] = (way_in){i, into[section->then[k]].first};
+            into[section->then[k]].first = &ways[k];
+        }
+        if (left[i]) {
+            stack[depth++] = i;
+        }
+    }
+    while (depth > 0) {
+        for (const way_in *way = into[stack[--depth]].first; way != NULL; way = way->next) {
+            if (!left[way->from]) {
+                left[way->from] = true;
+                stack[depth++] = way->from;
             }
         }
     }
@@ -135,7 +177,7 @@ static void check_dead_ends(atc_graph *graph, const int32_t *sections, int32_t c
             check_running_out(graph, sections[i]);
         }
     }
-    spread_ways_out(plan, left);
+    spread_ways_out(graph, left);
     for (int32_t i = 0; steered && i < count && atc_check_goes_on(graph, sections[i], 0); i++) {
         if (!left[sections[i]]) {
             report_trap(graph, sections[i], met_from);
@@ -146,8 +188,11 @@ static void check_dead_ends(atc_graph *graph, const int32_t *sections, int32_t c
 void atc_check_sections(atc_graph *graph) {
     const atc_plan *plan = graph->plan;
     search found = {
-        graph, atc_findings_allocate(graph->findings, plan->section_count, sizeof(int32_t)), 0};
-    if (found.queue == NULL) {
+        .graph = graph,
+        .queue = atc_findings_allocate(graph->findings, plan->section_count, sizeof(int32_t)),
+        .open = atc_findings_allocate(graph->findings, plan->rule_count, sizeof(int32_t)),
+    };
+    if (found.queue == NULL || found.open == NULL) {
         return;
     }
     reach(&found, plan->start);

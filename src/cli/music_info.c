@@ -239,6 +239,10 @@ static void print_rules(const atc_music *music) {
             (void)atc_print("%s%s", k > 0 ? ", " : "",
                             atc_section_at(music, atc_music_rule_from(music, i, k)).id);
         }
+        for (int32_t k = 0; k < rule.except_count; k++) {
+            (void)atc_print("%s%s", k > 0 ? ", " : " except ",
+                            atc_section_at(music, atc_music_rule_except(music, i, k)).id);
+        }
         (void)atc_print(" -> %s", rule.to_previous ? "the previous section"
                                                    : atc_section_at(music, rule.to).id);
         print_condition(music, i, &rule);

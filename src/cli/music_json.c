@@ -141,8 +141,13 @@ static json_object *describe_rule(const atc_music *music, int32_t index) {
     if (rule.from_count == 0) {
         atc_output_append(from, text("*"));
     }
+    json_object *except = json_object_new_array();
+    for (int32_t i = 0; i < rule.except_count; i++) {
+        atc_output_append(except, section_id(music, atc_music_rule_except(music, index, i)));
+    }
     const bool at_marker = rule.entry == ATC_ENTRY_MARKER;
     atc_output_put(object, "from", from);
+    atc_output_put(object, "except", except);
     atc_output_put(object, "to",
                    rule.to_previous ? text(ATC_PREVIOUS) : section_id(music, rule.to));
     atc_output_put(object, "when", rule.automatic ? describe_condition(music, index, &rule) : NULL);

@@ -12,25 +12,11 @@ atc_plan_move atc_default_call(void) {
     };
 }
 
-static bool leaves_from(const atc_plan_rule *rule, int32_t section) {
-    int32_t low = 0;
-    int32_t high = rule->from_count;
-    while (low < high) {
-        const int32_t middle = low + (high - low) / 2;
-        if (rule->from[middle] < section) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return rule->from_any || (low < rule->from_count && rule->from[low] == section);
-}
-
 void atc_list_rules(atc_director *director) {
     director->rule_count = 0;
     for (int32_t i = 0; i < director->plan->rule_count; i++) {
         const atc_plan_rule *rule = &director->plan->rules[i];
-        if (rule->to != -1 && leaves_from(rule, director->current.section)) {
+        if (rule->to != -1 && atc_rule_leaves(rule, director->current.section)) {
             director->rules[director->rule_count++] = i;
         }
     }

@@ -14,14 +14,6 @@ typedef struct situation {
     bool commanded;  // a goto or a stop is pending
 } situation;
 
-static bool leaves(const atc_plan_rule *rule, int32_t section) {
-    bool found = rule->from_any;
-    for (int32_t i = 0; !found && i < rule->from_count; i++) {
-        found = rule->from[i] == section;
-    }
-    return found;
-}
-
 static const char *judge(situation *here, int32_t index, atc_sentence *why) {
     const atc_plan *plan = here->director.plan;
     const atc_plan_rule *rule = &plan->rules[index];
@@ -38,7 +30,7 @@ static const char *judge(situation *here, int32_t index, atc_sentence *why) {
         atc_say(why, "no rule runs during the segment %s", section->name);
         return "elsewhere";
     }
-    if (!leaves(rule, here->section) || rule->to == here->section) {
+    if (!atc_rule_leaves(rule, here->section) || rule->to == here->section) {
         atc_say(why, "the music is %sin %s", rule->to == here->section ? "already " : "",
                 section->name);
         return "elsewhere";

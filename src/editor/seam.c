@@ -40,15 +40,6 @@ static int32_t choose_source(atc_graph *graph, int32_t rule, int32_t playing) {
     return chosen;
 }
 
-static bool leaves(const atc_plan *plan, int32_t rule, int32_t section) {
-    for (int32_t i = 0; i < atc_source_count(plan, rule); i++) {
-        if (atc_source_at(plan, rule, i) == section) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // The rule is asked for half a quantum before its pickups need it to be.
 static void time_rule(const atc_plan *plan, atc_seam *seam) {
     const atc_plan_section *section = &plan->sections[seam->section];
@@ -74,7 +65,7 @@ static atc_status plan_rule(atc_call *call, atc_graph *graph, int32_t playing, a
                           "rule %d names no section to go to", (int)seam->rule + 1);
     }
     seam->section = seam->section >= 0 ? seam->section : choose_source(graph, seam->rule, playing);
-    if (seam->section < 0 || !leaves(plan, seam->rule, seam->section) ||
+    if (seam->section < 0 || !atc_is_source(plan, seam->rule, seam->section) ||
         !atc_rule_taken(graph, seam->section, seam->rule)) {
         return ATC_REFUSE(call, "no-seam", "see the problems", "rule %d never fires%s%s",
                           (int)seam->rule + 1, seam->section < 0 ? "" : " in ",

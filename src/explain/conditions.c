@@ -17,7 +17,7 @@ void atc_say(atc_sentence *sentence, const char *format, ...) {
 void atc_say_rule(atc_sentence *sentence, const atc_plan *plan, int32_t rule) {
     const atc_plan_rule *said = &plan->rules[rule];
     atc_say(sentence, "rule %d (", (int)rule + 1);
-    if (said->from_any) {
+    if (said->from_any && said->except_count == 0) {
         atc_say(sentence, "anywhere ");
     } else if (said->from_count == 1) {
         atc_say(sentence, "%s ", plan->sections[said->from[0]].id);

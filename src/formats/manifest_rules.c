@@ -41,18 +41,18 @@ static void read_when(atc_locator *locator, const atc_json *rule, atc_rule_def *
     def->always = def->all_count == 0 && def->any_count == 0;
 }
 
-static void read_from(const atc_json *rule, atc_rule_def *def) {
-    const atc_json from = atc_json_get(rule, "from");
-    if (atc_json_type_of(&from) != ATC_JSON_TEXT) {
-        def->from = atc_manifest_names(&from, ATC_MAX_SECTIONS, "sections", &def->from_count);
-        return;
+// One name, or a list of them.
+static const char *const *read_sections(const atc_json *rule, const char *field, int32_t *count) {
+    const atc_json names = atc_json_get(rule, field);
+    if (atc_json_type_of(&names) != ATC_JSON_TEXT) {
+        return atc_manifest_names(&names, ATC_MAX_SECTIONS, "sections", count);
     }
-    const char **only = atc_json_allocate(from.document, 1, sizeof(const char *));
+    const char **only = atc_json_allocate(names.document, 1, sizeof(const char *));
     if (only != NULL) {
-        *only = atc_json_as_text(&from);
-        def->from = only;
-        def->from_count = 1;
+        *only = atc_json_as_text(&names);
+        *count = 1;
     }
+    return only;
 }
 
 static void read_entry(const atc_json *rule, atc_rule_def *def) {
@@ -69,14 +69,16 @@ static void read_entry(const atc_json *rule, atc_rule_def *def) {
 }
 
 static bool read_rule(atc_locator *locator, const atc_json *json, void *item) {
-    static const char *const fields[] = {
-        "from",        "to",        "when",    "quantize", "every",         "entry", "fadeOutBeats",
-        "fadeInBeats", "fadeCurve", "segment", "stinger",  "minDwellBeats", "id",    NULL};
+    static const char *const fields[] = {"from",          "except",    "to",      "when",
+                                         "quantize",      "every",     "entry",   "fadeOutBeats",
+                                         "fadeInBeats",   "fadeCurve", "segment", "stinger",
+                                         "minDwellBeats", "id",        NULL};
     atc_rule_def *def = item;
     *def = atc_rule_def_defaults();
     const int32_t skipped = json->document->skipped;
     (void)atc_json_object(json, fields);
-    read_from(json, def);
+    def->from = read_sections(json, "from", &def->from_count);
+    def->except = read_sections(json, "except", &def->except_count);
     def->to = atc_json_text(json, "to");
     read_when(locator, json, def);
     atc_manifest_quantum(json, &def->quantum, &def->every);

@@ -156,6 +156,7 @@ static const atc_field rule_fields[] = {
     [13] = ONE(TEXT, segment),
     [14] = ONE(TEXT, stinger),
     [15] = ONE(DOUBLE, min_dwell_beats),
+    [16] = TWO(TEXTS, except, except_count),
 };
 DEFAULTS(rule, atc_rule_def_defaults)
 static const atc_schema rule_schema = SCHEMA(rule_fields, set_rule);

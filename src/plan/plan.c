@@ -31,3 +31,22 @@ int32_t atc_plan_find_marker(const atc_plan_section *section, const char *name) 
     }
     return -1;
 }
+
+static bool is_listed(const int32_t *rising, int32_t count, int32_t section) {
+    int32_t low = 0;
+    int32_t high = count;
+    while (low < high) {
+        const int32_t middle = low + (high - low) / 2;
+        if (rising[middle] < section) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < count && rising[low] == section;
+}
+
+bool atc_rule_leaves(const atc_plan_rule *rule, int32_t section) {
+    return rule->from_any ? !is_listed(rule->except, rule->except_count, section)
+                          : is_listed(rule->from, rule->from_count, section);
+}

@@ -127,8 +127,8 @@ typedef struct atc_plan_move {
 typedef struct atc_plan_rule {
     int32_t to; // a playable section or ATC_TO_PREVIOUS
     bool from_any;
-    const int32_t *from; // rising
-    int32_t from_count;
+    const int32_t *from, *except; // both rising; `except` only with `from_any`, and `from` without
+    int32_t from_count, except_count;
     bool automatic; // it has a condition; otherwise it only serves goto
     const atc_plan_comparison *all, *any;
     int32_t all_count, any_count;
@@ -155,5 +155,8 @@ int32_t atc_plan_find_layer(const atc_plan *plan, const char *name);
 int32_t atc_plan_find_parameter(const atc_plan *plan, const char *name);
 int32_t atc_plan_find_label(const atc_plan_parameter *parameter, const char *label);
 int32_t atc_plan_find_marker(const atc_plan_section *section, const char *name);
+
+// By its `from` and `except`, whatever its destination.
+bool atc_rule_leaves(const atc_plan_rule *rule, int32_t section);
 
 #endif

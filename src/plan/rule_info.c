@@ -9,9 +9,12 @@ static const atc_plan_rule *rule_at(const atc_music *music, int32_t index) {
 
 int32_t atc_music_rule_from(const atc_music *music, int32_t rule, int32_t index) {
     const atc_plan_rule *found = rule_at(music, rule);
-    const bool exists =
-        found != NULL && !found->from_any && index >= 0 && index < found->from_count;
-    return exists ? found->from[index] : -1;
+    return found != NULL && index >= 0 && index < found->from_count ? found->from[index] : -1;
+}
+
+int32_t atc_music_rule_except(const atc_music *music, int32_t rule, int32_t index) {
+    const atc_plan_rule *found = rule_at(music, rule);
+    return found != NULL && index >= 0 && index < found->except_count ? found->except[index] : -1;
 }
 
 atc_status atc_music_rule_sized(const atc_music *music, int32_t index, atc_rule_info *info,
@@ -25,7 +28,7 @@ atc_status atc_music_rule_sized(const atc_music *music, int32_t index, atc_rule_
         .automatic = rule->automatic,
         .to_previous = rule->to == ATC_TO_PREVIOUS,
         .to = rule->to < 0 ? -1 : rule->to,
-        .from_count = rule->from_any ? 0 : rule->from_count,
+        .from_count = rule->from_count,
         .all_count = rule->all_count,
         .any_count = rule->any_count,
         .quantum = rule->move.quantum,
@@ -38,6 +41,7 @@ atc_status atc_music_rule_sized(const atc_music *music, int32_t index, atc_rule_
         .fade_out_beats = rule->move.fade_out_beats,
         .fade_in_beats = rule->move.fade_in_beats,
         .min_dwell_beats = rule->min_dwell_beats,
+        .except_count = rule->except_count,
     };
     atc_sized_write(info, size, &ours, sizeof ours);
     return ATC_OK;

@@ -2,37 +2,68 @@
 
 static const char never_fires[] = "the rule never fires";
 
-static atc_status compile_from(atc_compiler *compiler, const atc_place *place,
-                               const atc_rule_def *def, atc_plan_rule *rule) {
-    ATC_TRY(atc_check_list(compiler, (atc_list){ATC_FIELD(place, "from"), "sections", def->from,
-                                                def->from_count, ATC_MAX_SECTIONS}));
+typedef struct section_set {
+    int32_t *rising;
+    int32_t count;
+    bool has_star;
+} section_set;
+
+// `otherwise` is what comes of a name that is unknown.
+static atc_status compile_set(atc_compiler *compiler, const atc_place *place,
+                              const char *const *names, int32_t name_count, const char *otherwise,
+                              section_set *set) {
+    ATC_TRY(atc_check_list(compiler,
+                           (atc_list){place, "sections", names, name_count, ATC_MAX_SECTIONS}));
     atc_ranked *order = NULL;
-    ATC_NEW(&compiler->scratch, order, def->from_count);
+    ATC_NEW(&compiler->scratch, order, name_count);
     int32_t count = 0;
-    rule->from_any = def->from_count == 0;
-    for (int32_t i = 0; i < def->from_count; i++) {
-        if (def->from[i] != NULL && strcmp(def->from[i], "*") == 0) {
-            rule->from_any = true;
+    for (int32_t i = 0; i < name_count; i++) {
+        if (names[i] != NULL && strcmp(names[i], "*") == 0) {
+            set->has_star = true;
             continue;
         }
-        const atc_reference from = {ATC_ITEM(place, "from", i), def->from[i],
-                                    "the rule never fires from it", 0};
+        const atc_reference name = {ATC_ITEM(place, NULL, i), names[i], otherwise, 0};
         int32_t index = -1;
-        ATC_TRY(atc_resolve_section(compiler, ATC_KIND_SECTION, from, &index));
+        ATC_TRY(atc_resolve_section(compiler, ATC_KIND_SECTION, name, &index));
         if (index >= 0) {
             order[count++] = (atc_ranked){index, index};
         }
     }
-    count = rule->from_any ? 0 : count;
     atc_sort_ranked(order, count);
-    int32_t *from = NULL;
-    ATC_NEW(&compiler->music->arena, from, count);
+    ATC_NEW(&compiler->music->arena, set->rising, count);
     for (int32_t i = 0; i < count; i++) {
         if (i == 0 || order[i].index != order[i - 1].index) {
-            from[rule->from_count++] = order[i].index;
+            set->rising[set->count++] = order[i].index;
         }
     }
-    rule->from = from;
+    return ATC_OK;
+}
+
+static atc_status compile_from(atc_compiler *compiler, const atc_place *place,
+                               const atc_rule_def *def, atc_plan_rule *rule) {
+    section_set from = {0};
+    section_set except = {0};
+    ATC_TRY(compile_set(compiler, ATC_FIELD(place, "from"), def->from, def->from_count,
+                        "the rule never fires from it", &from));
+    ATC_TRY(compile_set(compiler, ATC_FIELD(place, "except"), def->except, def->except_count,
+                        "the rule goes without that exception", &except));
+    const atc_plan_rule anywhere = {
+        .from_any = true, .except = except.rising, .except_count = except.count};
+    if (!except.has_star && (def->from_count == 0 || from.has_star)) {
+        *rule = anywhere;
+        return ATC_OK;
+    }
+    for (int32_t i = 0; !except.has_star && i < from.count; i++) {
+        if (atc_rule_leaves(&anywhere, from.rising[i])) {
+            from.rising[rule->from_count++] = from.rising[i];
+        }
+    }
+    rule->from = from.rising;
+    if (rule->from_count == 0 && (from.count > 0 || except.has_star)) {
+        ATC_WARN(compiler, ATC_FIELD(place, "except"), "impossible-rule",
+                 "take a section out of \"except\", or remove the rule",
+                 "it covers every section that the rule could leave, so %s", never_fires);
+    }
     return ATC_OK;
 }
 

@@ -56,6 +56,15 @@ static void retarget_then(atc_edit *edit, const atc_node *section, const char *f
     retarget_field(edit, section, "then", from, to);
 }
 
+static void retarget_except(atc_edit *edit, const atc_node *rule, const char *from,
+                            const char *to) {
+    const atc_node except = atc_node_field(rule, "except");
+    if (retarget_list(edit, &except, from, to)) {
+        atc_history_unset(edit->history, rule, "except");
+    }
+    retarget_field(edit, rule, "except", from, to);
+}
+
 static void retarget_playable(atc_edit *edit, const char *from, const char *to) {
     const atc_node adaptive = atc_edit_node(edit, "/adaptive");
     retarget_field(edit, &adaptive, "start", from, to);
@@ -77,6 +86,7 @@ static void retarget_playable(atc_edit *edit, const char *from, const char *to) 
         } else {
             retarget_field(edit, &rule, "from", from, to);
             retarget_field(edit, &rule, "to", from, to);
+            retarget_except(edit, &rule, from, to);
         }
     }
 }

@@ -164,6 +164,7 @@ static void write_comparison(atc_json_writer *writer, const void *item) {
 static void write_rule(atc_json_writer *writer, const void *item) {
     const atc_rule_def *def = item;
     write_names(writer, "from", def->from, def->from_count);
+    write_names(writer, "except", def->except, def->except_count);
     atc_write_string(writer, "to", def->to);
     if (def->always || def->all_count > 0 || def->any_count > 0) {
         atc_write_open(writer, "when", '{', true);

@@ -314,6 +314,7 @@ TEST(every_setting_of_the_adaptive_block_reaches_the_manifest) {
         "'when': {'any': [{'parameter': 'p', 'op': '<=', 'value': 0.5}]}, 'entry': {'marker': 'm'}",
         "'when': {}, 'entry': 'resume', 'fadeOutBeats': 0, 'fadeInBeats': 1",
         "'fadeCurve': 'exponential', 'minDwellBeats': 9",
+        "'except': ['b'], 'to': 'b'",
         "'shape': 'smooth', 'points': [[0, 20], [1, 900]]"};
     (void)bake(write_song(
         "all.msong",
@@ -335,7 +336,8 @@ TEST(every_setting_of_the_adaptive_block_reaches_the_manifest) {
         "tick':960}],"
         "'transitions':[{'to':'a','when':{'any':[{'parameter':'p','op':'<=','value':0.5}]},'entry':"
         "{'marker':'m'}},"
-        "{'to':'b','when':{},'entry':'resume','fadeOutBeats':0,'fadeInBeats':1,'fadeCurve':'"
+        "{'except':'b','to':'b','when':{},'entry':'resume','fadeOutBeats':0,'fadeInBeats':1,'"
+        "fadeCurve':'"
         "exponential','minDwellBeats':9}]}}"));
     char *manifest = read_bytes(temp_path("all.mmusic"), NULL);
     for (char *quote = manifest; (quote = strchr(quote, '"')) != NULL;) {

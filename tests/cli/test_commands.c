@@ -117,6 +117,23 @@ TEST(info_prints_json) {
     json_object_put(root);
 }
 
+TEST(info_names_the_sections_that_a_rule_does_not_leave) {
+    const char *path = write_text("except.mmusic",
+                                  "{\"tempo\": 120, \"sections\": [{\"id\": \"a\", \"bars\": 1}, "
+                                  "{\"id\": \"b\", \"bars\": 1},"
+                                  "{\"id\": \"c\", \"bars\": 1}], \"transitions\": [{\"except\": "
+                                  "[\"c\", \"b\"], \"to\": \"c\"},"
+                                  "{\"from\": [\"a\", \"c\"], \"except\": \"a\", \"to\": \"b\"}]}");
+    const char *text = assert_exit(run_attacca("info", path), 0).out;
+    assert_contains(text, "1. any section except b, c -> c");
+    assert_contains(text, "2. c -> b");
+    json_object *root = json_tokener_parse(assert_exit(run_attacca("info", "--json", path), 0).out);
+    json_object *value = NULL;
+    assert_int_equal(json_pointer_get(root, "/transitions/0/except/1", &value), 0);
+    assert_string_equal(json_object_get_string(value), "c");
+    json_object_put(root);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_usage_is_status_2),
@@ -125,6 +142,7 @@ int main(void) {
         cmocka_unit_test(the_environment_chooses_the_code_path),
         cmocka_unit_test(info_speaks_a_musicians_words_and_no_escape_codes),
         cmocka_unit_test(info_prints_json),
+        cmocka_unit_test(info_names_the_sections_that_a_rule_does_not_leave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

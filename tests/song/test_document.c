@@ -170,6 +170,22 @@ TEST(renames_carry_every_reference) {
     finish();
 }
 
+TEST(a_rules_exceptions_follow_their_sections) {
+    start(full_song);
+    UPDATE(RULES "/0", "'from':null,'except':['intro','explore']");
+    UPDATE(RULES "/1", "'from':null,'except':'intro'");
+    UPDATE(SECTIONS "/0", "'id':'open'");
+    expect(RULES "/0/except", "['open','explore']");
+    expect(RULES "/1/except", "'open'");
+    REMOVE(SECTIONS "/0");
+    expect(RULES "/0/except", "['explore']");
+    expect(RULES "/1/except", NULL);
+    REMOVE(SECTIONS "/0");
+    expect(RULES "/0/except", NULL);
+    expect(RULES "/0/to", "'combat'");
+    finish();
+}
+
 TEST(a_side_chain_follows_its_track) {
     start("{'tracks':[{'id':'a','inserts':[{'builtin':'gate','sideChain':'b'}]},{'id':'b'}]}");
     UPDATE("/tracks/1", "'id':'kick'");
@@ -433,6 +449,7 @@ int main(void) {
         cmocka_unit_test(notes_move_together_and_keep_unknown_fields),
         cmocka_unit_test(cutting_clips_leaves_the_music_where_it_is),
         cmocka_unit_test(renames_carry_every_reference),
+        cmocka_unit_test(a_rules_exceptions_follow_their_sections),
         cmocka_unit_test(a_side_chain_follows_its_track),
         cmocka_unit_test(deleting_leaves_no_reference_behind),
         cmocka_unit_test(a_drag_is_one_step_and_takes_no_more_memory),

@@ -296,4 +296,14 @@ describe("gestures", () => {
     await editor.drag(await spot(rules.nth(1), 0.03), await spot(rules.first(), 0.03, 0.2));
     assert.deepEqual((await adaptive()).transitions, [...SONG.adaptive.transitions].reverse());
   });
+
+  test("a rule from any section can spare one", async () => {
+    const rule = editor.page.locator(".rule").first();
+    await rule.click();
+    await editor.find("button", "A", editor.find("group", "Except")).click();
+    await editor.press("Escape");
+    await editor.shows("Any except A → B", rule);
+    await editor.shows("the music is in A", rule);
+    assert.deepEqual((await adaptive()).transitions[0].except, ["a"]);
+  });
 });

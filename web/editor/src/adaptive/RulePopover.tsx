@@ -1,7 +1,7 @@
 import { Ear } from "lucide-preact";
 import type { JSX } from "preact";
 import { find, markersOf, nameOf, playable, rules, sectionColor } from "../model/adaptive";
-import { sections, sectionsOfKind, sourcesOf } from "../model/adaptive";
+import { exceptionsOf, sections, sectionsOfKind, sourcesOf } from "../model/adaptive";
 import type { Rule } from "../model/types";
 import type { Fields } from "../protocol";
 import { remove, update } from "../server/edits";
@@ -25,16 +25,23 @@ function idOf(reference: string | undefined): string | null {
   return find(sections.value, reference)?.id ?? reference ?? null;
 }
 
-function Sources({ item, set }: Editable<Rule>): JSX.Element {
-  const chosen = sourcesOf(item).map(idOf);
+interface SectionChipsProps {
+  label: string;
+  none: string;
+  references: string[];
+  onChange: (ids: (string | null)[] | null) => void;
+}
+
+function SectionChips({ label, none, references, onChange }: SectionChipsProps): JSX.Element {
+  const chosen = references.map(idOf);
   function toggle(id: string): void {
-    const from = chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id];
-    set({ from: from.length > 0 ? from : null });
+    const ids = chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id];
+    onChange(ids.length > 0 ? ids : null);
   }
   return (
-    <div class="chips choices" role="group" aria-label="From">
-      <button class="chip" aria-pressed={chosen.length === 0} onClick={() => set({ from: null })}>
-        Any
+    <div class="chips choices" role="group" aria-label={label}>
+      <button class="chip" aria-pressed={chosen.length === 0} onClick={() => onChange(null)}>
+        {none}
       </button>
       {playable.value.map((section) => (
         <button
@@ -95,8 +102,23 @@ export function RulePopover({ index }: { index: number }): JSX.Element | null {
   return (
     <Popover title={`Transition ${index + 1}`} onDelete={() => remove(at)}>
       <Row label="From">
-        <Sources {...rule} />
+        <SectionChips
+          label="From"
+          none="Any"
+          references={sourcesOf(item)}
+          onChange={(from) => rule.set({ from })}
+        />
       </Row>
+      {(sourcesOf(item).length === 0 || exceptionsOf(item).length > 0) && (
+        <Row label="Except">
+          <SectionChips
+            label="Except"
+            none="None"
+            references={exceptionsOf(item)}
+            onChange={(except) => rule.set({ except })}
+          />
+        </Row>
+      )}
       <Row label="To">
         <Select
           label="To"

@@ -1,6 +1,14 @@
 // Sections stand in a row. Edges that go forward run above it and the others below, each on the
 // nearest level where it touches no other, so no label hides another.
-import { find, nameOf, playable, rules, sourcesOf, successors } from "../model/adaptive";
+import {
+  exceptionsOf,
+  find,
+  nameOf,
+  playable,
+  rules,
+  sourcesOf,
+  successors,
+} from "../model/adaptive";
 import { conditionText } from "../model/sentences";
 import type { Section } from "../model/types";
 
@@ -56,9 +64,10 @@ function connect(): { nodes: GraphNode[]; edges: Edge[] } {
   const ruled = rules.value.flatMap((rule, index) => {
     const sources = sourcesOf(rule).length > 0 ? sourcesOf(rule).flatMap(nodeOf) : [any];
     const text = `${index + 1} · ${conditionText(rule).replace(/^when /, "")}`;
-    return sources.flatMap((from) =>
-      nodeOf(rule.to).map((to) => ({ from, to, rule: index, text })),
-    );
+    const exceptions = exceptionsOf(rule).flatMap(nodeOf);
+    return sources
+      .filter((from) => !exceptions.includes(from))
+      .flatMap((from) => nodeOf(rule.to).map((to) => ({ from, to, rule: index, text })));
   });
   const edges = [...thens, ...ruled].filter(({ from, to }) => from !== to);
   const used = (node: GraphNode): boolean =>

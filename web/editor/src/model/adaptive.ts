@@ -77,6 +77,10 @@ export function sourcesOf(rule: Rule): string[] {
   return sources.includes("*") ? [] : sources;
 }
 
+export function exceptionsOf(rule: Rule): string[] {
+  return [rule.except ?? []].flat();
+}
+
 // ---- Layers
 
 export const MAIN: Layer = { id: "main", name: "Main" };

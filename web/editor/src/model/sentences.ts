@@ -1,7 +1,7 @@
 // Rules and sections in words.
 import type { Now, Quantum } from "../protocol";
 import { labelsOf, loopsForever, parameterNamed, sectionName } from "./adaptive";
-import { sourcesOf, startSection, successors } from "./adaptive";
+import { exceptionsOf, sourcesOf, startSection, successors } from "./adaptive";
 import { barAt } from "./meter";
 import type { Comparison, Operator, Rule, Section } from "./types";
 import { count, short } from "./words";
@@ -48,7 +48,9 @@ export function conditionText({ when }: Rule): string {
 }
 
 export function routeText(rule: Rule): string {
-  return `${sourcesOf(rule).map(sectionName).join(", ") || "Any"} → ${sectionName(rule.to)}`;
+  const from = sourcesOf(rule).map(sectionName).join(", ") || "Any";
+  const except = exceptionsOf(rule).map(sectionName).join(", ");
+  return `${from}${except && ` except ${except}`} → ${sectionName(rule.to)}`;
 }
 
 export function mannerText(rule: Rule): string {

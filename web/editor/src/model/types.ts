@@ -131,6 +131,7 @@ export type Condition = { all?: Comparison[]; any?: Comparison[] };
 
 export type Rule = {
   from?: string | string[];
+  except?: string | string[];
   to: string;
   when?: Condition;
   quantize?: Quantum;

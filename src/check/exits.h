@@ -1,0 +1,61 @@
+// The rules that leave each section, found in order, by destination or by condition.
+#ifndef ATC_CHECK_EXITS_H
+#define ATC_CHECK_EXITS_H
+
+#include "check/rule_tree.h"
+
+// The rules that name section n lie from `starts[n]` up to `starts[n + 1]`. Those that leave any
+// section count as section `section_count`.
+typedef struct atc_shelves {
+    int32_t *starts, *rules;
+} atc_shelves;
+
+typedef struct atc_exit_index {
+    const atc_plan *plan;
+    atc_shelves in_order, by_destination;
+    int32_t *tree_starts; // of the rules that have a condition
+    atc_rule_node *trees;
+} atc_exit_index;
+
+// It lives as long as the findings.
+atc_status atc_exit_index_init(atc_exit_index *index, const atc_plan *plan, atc_findings *findings);
+
+// Whether the rule leads from that section to another.
+bool atc_is_source(const atc_plan *plan, int32_t rule, int32_t section);
+
+// Entry `index` of a rule's `from`, or -1 if that is no source.
+int32_t atc_source_count(const atc_plan *plan, int32_t rule);
+int32_t atc_source_at(const atc_plan *plan, int32_t rule, int32_t index);
+
+// Rising.
+typedef struct atc_rule_list {
+    const int32_t *next, *end;
+} atc_rule_list;
+
+// A section's rules, in order. A caller may put fewer in the place of `any`.
+typedef struct atc_exits {
+    const atc_plan *plan;
+    int32_t section;
+    atc_rule_list named, any;
+} atc_exits;
+
+atc_exits atc_exits_of(const atc_exit_index *index, int32_t section);
+atc_exits atc_exits_to(const atc_exit_index *index, int32_t section, int32_t to);
+
+// -1 after the last.
+int32_t atc_next_exit(atc_exits *exits);
+
+// Those of a section's rules that may be true within the solver's ranges, in no order.
+typedef struct atc_contenders {
+    int32_t section;
+    atc_rule_nodes named, any;
+    atc_rule_query query;
+} atc_contenders;
+
+// Of the rules that come before `before`.
+atc_contenders atc_contenders_in(const atc_exit_index *index, int32_t section, int32_t before);
+
+// -1 after the last.
+int32_t atc_next_contender(atc_contenders *contenders, atc_solver *solver);
+
+#endif
