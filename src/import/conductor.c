@@ -70,68 +70,110 @@ static double as_typed(double bpm) {
     return fabs(60e6 / typed - 60e6 / bpm) < 1 ? typed : round(bpm * 1e6) / 1e6;
 }
 
+// Where a cue, a tempo or a meter lies: in ticks, quarter notes or bars.
+typedef double place_getter(const midi_score *score, int32_t index);
+
+static double tick_of_cue(const midi_score *score, int32_t index) {
+    return (double)score->cues[index].tick;
+}
+
+static double quarter_of_tempo(const midi_score *score, int32_t index) {
+    return score->job->midi->tempos[index].quarter;
+}
+
+static double bar_of_meter(const midi_score *score, int32_t index) {
+    return score->job->midi->meters[index].bar;
+}
+
+static int32_t count_up_to(const midi_score *score, place_getter *place_of, int32_t count,
+                           double place) {
+    int32_t low = 0;
+    while (low < count) {
+        const int32_t middle = low + (count - low) / 2;
+        if (place_of(score, middle) <= place) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}
+
+static int32_t first_cue_from(const midi_score *score, int64_t tick) {
+    return count_up_to(score, tick_of_cue, score->cue_count, (double)(tick - 1));
+}
+
+// The one that holds at `start`, and the changes before `end`.
 static void copy_tempos(const midi_score *score, int64_t start, int64_t end,
                         atc_import_section *section) {
     const double first = (double)start / score->info.ppq;
     const double last = (double)end / score->info.ppq;
-    for (int32_t i = 0; i < score->info.tempo_count; i++) {
-        atc_tempo_point point = atc_tempo_point_defaults();
-        (void)atc_midi_file_get_tempo(score->job->midi, i, &point);
+    const int32_t count = score->info.tempo_count;
+    const int32_t holding = count_up_to(score, quarter_of_tempo, count, first) - 1;
+    for (int32_t i = holding; i == holding || (i < count && quarter_of_tempo(score, i) < last);
+         i++) {
+        atc_tempo_point point = score->job->midi->tempos[i];
         point.bpm = as_typed(point.bpm);
-        if (point.quarter <= first || section->tempo_count == 0) {
-            section->tempo_count = 0;
-        } else if (point.quarter >= last ||
-                   point.bpm == section->tempos[section->tempo_count - 1].bpm) {
-            continue;
-        }
         point.quarter = fmax(point.quarter - first, 0);
-        *ATC_APPEND(score->job, section->tempos, section->tempo_count) = point;
+        if (i == holding || point.bpm != section->tempos[section->tempo_count - 1].bpm) {
+            *ATC_APPEND(score->job, section->tempos, section->tempo_count) = point;
+        }
     }
     section->tempo_source = score->job->midi->states_tempo ? ATC_FROM_MIDI : ATC_FROM_DEFAULT;
 }
 
-static void copy_meters(const midi_score *score, int64_t start, atc_import_section *section) {
+static int64_t bar_at(const midi_score *score, int64_t tick) {
     const atc_meter_map *map = atc_midi_file_meter_map(score->job->midi);
-    const atc_meter_place place = atc_meter_map_place(map, start * ATC_PPQ / score->info.ppq);
-    for (int32_t i = 0; i < score->info.meter_count; i++) {
-        atc_meter_point point = atc_meter_point_defaults();
-        (void)atc_midi_file_get_meter(score->job->midi, i, &point);
-        point.bar = (int32_t)atc_max64(point.bar - place.bar + 1, 1);
-        section->meter_count = point.bar == 1 ? 0 : section->meter_count;
+    return tick == ATC_NEVER ? ATC_NEVER
+                             : atc_meter_map_place(map, tick * ATC_PPQ / score->info.ppq).bar;
+}
+
+// Likewise, up to the bar that `end` lies in.
+static void copy_meters(const midi_score *score, int64_t start, int64_t end,
+                        atc_import_section *section) {
+    const int64_t bar = bar_at(score, start);
+    const int32_t count =
+        count_up_to(score, bar_of_meter, score->info.meter_count, (double)bar_at(score, end));
+    for (int32_t i = count_up_to(score, bar_of_meter, count, (double)bar) - 1; i < count; i++) {
+        atc_meter_point point = score->job->midi->meters[i];
+        point.bar = (int32_t)atc_max64(point.bar - bar + 1, 1);
         *ATC_APPEND(score->job, section->meters, section->meter_count) = point;
     }
     section->meter_source = score->job->midi->states_meter ? ATC_FROM_MIDI : ATC_FROM_DEFAULT;
 }
 
+static void copy_maps(const midi_score *score, int64_t start, int64_t end,
+                      atc_import_section *section) {
+    copy_tempos(score, start, end, section);
+    copy_meters(score, start, end, section);
+}
+
 // Gives the section what lies between `start` and the next bound, and returns how many quarter
 // notes that is, or 0 if there is no bound. Markers are left in quarter notes.
-static double copy_region(const midi_score *score, int64_t start, bool with_markers,
-                          atc_import_section *section) {
+static double copy_region(const midi_score *score, int64_t start, atc_import_section *section) {
     int64_t end = ATC_NEVER;
-    for (int32_t i = 0; with_markers && i < score->cue_count; i++) {
+    for (int32_t i = first_cue_from(score, start); end == ATC_NEVER && i < score->cue_count; i++) {
         const midi_cue *cue = &score->cues[i];
         if (cue->bounds && cue->tick > start) {
-            end = atc_min64(end, cue->tick);
-        } else if (!cue->bounds && cue->tick >= start && cue->tick < end &&
-                   !is_loop_start(cue->key)) {
+            end = cue->tick;
+        } else if (!cue->bounds && !is_loop_start(cue->key)) {
             *ATC_APPEND(score->job, section->markers, section->marker_count) =
                 (atc_import_marker){cue->name, (double)(cue->tick - start) / score->info.ppq};
         }
     }
-    copy_tempos(score, start, end, section);
-    copy_meters(score, start, section);
+    copy_maps(score, start, end, section);
     score->job->result.midi_path = score->path;
     return end == ATC_NEVER ? 0 : (double)(end - start) / score->info.ppq;
 }
 
 // The tick of a loop's start that lies between `start` and the next bound, or else `start`.
 static int64_t loop_start_from(const midi_score *score, int64_t start) {
-    for (int32_t i = 0; i < score->cue_count; i++) {
+    for (int32_t i = first_cue_from(score, start); i < score->cue_count; i++) {
         const midi_cue *cue = &score->cues[i];
         if (cue->tick > start && cue->bounds) {
             break;
         }
-        if (cue->tick >= start && is_loop_start(cue->key)) {
+        if (is_loop_start(cue->key)) {
             return cue->tick;
         }
     }
@@ -150,7 +192,7 @@ static atc_midi_region place_section(const midi_score *score, int64_t start,
             i + 1 < opening.tempo_count ? opening.tempos[i + 1].quarter : region.opening_quarters;
         region.opening_seconds += (end - opening.tempos[i].quarter) * 60 / opening.tempos[i].bpm;
     }
-    region.quarters = copy_region(score, downbeat, true, section);
+    region.quarters = copy_region(score, downbeat, section);
     return region;
 }
 
@@ -195,7 +237,8 @@ static atc_status conduct_all(const midi_score *score, atc_midi_region *regions)
         if (start >= 0 || (alone && i == 0)) {
             regions[i] = place_section(score, atc_max64(start, 0), section);
         } else if (steady) {
-            (void)copy_region(score, 0, false, section);
+            copy_maps(score, 0, 0, section);
+            result->midi_path = score->path;
         } else if (section->role != ATC_ROLE_STINGER && section->stems[0].file->name.tempo == 0) {
             return ATC_FAIL(atc_job_about(job, score->path), ATC_INVALID_DATA, "ambiguous-tempo",
                             "put a marker with each section's name at its downbeat",
@@ -248,8 +291,7 @@ atc_status atc_import_conduct(atc_import_job *job, atc_midi_region *regions) {
             continue;
         }
         atc_import_section maps = {0};
-        copy_tempos(&score, 0, ATC_NEVER, &maps);
-        copy_meters(&score, 0, &maps);
+        copy_maps(&score, 0, ATC_NEVER, &maps);
         if (best.path == NULL || merit_of(&score) > merit_of(&best)) {
             best = score;
             best_maps = maps;

@@ -40,19 +40,26 @@ static const char *spell_take(atc_import_job *job, const atc_import_stem *stem) 
                              : body;
 }
 
+// The section's lowest layer after that one, or INT32_MAX.
+static int32_t layer_after(const atc_import_section *section, int32_t layer) {
+    int32_t next = INT32_MAX;
+    for (int32_t i = 0; i < section->stem_count; i++) {
+        next = section->stems[i].layer > layer ? atc_min32(next, section->stems[i].layer) : next;
+    }
+    return next;
+}
+
 static const char *spell_stems(atc_import_job *job, const atc_import_section *section) {
     atc_job_list stems = {.job = job};
-    for (int32_t layer = 0; layer < job->result.layer_count; layer++) {
+    for (int32_t layer = -1; (layer = layer_after(section, layer)) != INT32_MAX;) {
         atc_job_list takes = {.job = job};
         for (int32_t i = 0; i < section->stem_count; i++) {
             if (section->stems[i].layer == layer) {
                 ATC_ADD(&takes, "%s", spell_take(job, &section->stems[i]));
             }
         }
-        if (takes.count > 0) {
-            ATC_ADD(&stems, takes.count > 1 ? "%s: {\"takes\": [%s]}" : "%s: %s",
-                    atc_job_quote(job, job->result.layers[layer].id), atc_job_join(&takes, ", "));
-        }
+        ATC_ADD(&stems, takes.count > 1 ? "%s: {\"takes\": [%s]}" : "%s: %s",
+                atc_job_quote(job, job->result.layers[layer].id), atc_job_join(&takes, ", "));
     }
     return section_field("stems", "{}", &stems);
 }

@@ -10,18 +10,6 @@ typedef struct placed {
     int32_t first, next;         // indexes of its section's files, in order; file_count ends them
 } placed;
 
-// Adds the layer if it is new.
-static int32_t layer_of(atc_import_job *job, const char *id) {
-    atc_import *result = &job->result;
-    for (int32_t i = 0; i < result->layer_count; i++) {
-        if (strcmp(result->layers[i].id, id) == 0) {
-            return i;
-        }
-    }
-    ATC_APPEND(job, result->layers, result->layer_count)->id = id;
-    return result->layer_count - 1;
-}
-
 static void skip(atc_import_job *job, atc_stem_file *file, const char *reason,
                  const char *successor) {
     file->skipped = true;
@@ -174,14 +162,22 @@ static int compare_stems(const void *first, const void *second) {
     return a->layer != b->layer ? a->layer - b->layer : a->file->name.take - b->file->name.take;
 }
 
-static int32_t add_layer(atc_import_job *job, const placed *files, int32_t index) {
-    int32_t first = 0; // the first spelling gives the id
-    while (files[first].file->skipped || strcmp(files[first].layer, files[index].layer) != 0) {
-        first++;
+// By the keys of layers: the files that are not skipped, and the layers so far.
+typedef struct layer_directory {
+    atc_index files, layers;
+} layer_directory;
+
+// Adds the layer if it is new. Its first spelling gives the id.
+static int32_t add_layer(atc_import_job *job, layer_directory *known, const placed *own) {
+    const atc_key key = atc_text_key(own->layer);
+    if (atc_index_count(&known->layers, key) > 0) {
+        return atc_index_first(&known->layers, key);
     }
-    const atc_stem_file *file = files[first].file;
-    const int32_t found = layer_of(job, layer_id(job, file));
-    atc_import_layer *layer = &job->result.layers[found];
+    const atc_stem_file *file = &job->files[atc_index_first(&known->files, key)];
+    const int32_t found = job->result.layer_count;
+    atc_index_add(&known->layers, key, found);
+    atc_import_layer *layer = ATC_APPEND(job, job->result.layers, job->result.layer_count);
+    layer->id = layer_id(job, file);
     layer->rank = is_whole_mix(file) ? -1 : atc_layer_rank(file->layer);
     layer->mix = file->name.mix - 1;
     if (file->name.mix > 0) {
@@ -190,7 +186,8 @@ static int32_t add_layer(atc_import_job *job, const placed *files, int32_t index
     return found;
 }
 
-static atc_status add_section(atc_import_job *job, const placed *files, int32_t first) {
+static atc_status add_section(atc_import_job *job, const placed *files, int32_t first,
+                              layer_directory *layers) {
     atc_import_section section = {0};
     name_section(job, files[first].file, &section);
     for (int32_t i = first; i < job->file_count; i = files[i].next) {
@@ -200,7 +197,7 @@ static atc_status add_section(atc_import_job *job, const placed *files, int32_t 
         }
         ATC_TRY(atc_import_probe(job, file));
         const atc_stem_file *tail = best_rival(job, files, &files[i], true);
-        const int32_t layer = add_layer(job, files, i);
+        const int32_t layer = add_layer(job, layers, &files[i]);
         *ATC_APPEND(job, section.stems, section.stem_count) = (atc_import_stem){
             .path = file->path,
             .tail = tail,
@@ -271,10 +268,16 @@ atc_status atc_import_gather(atc_import_job *job) {
     }
     skip_full_mixes(job, files);
     ATC_TRY(skip_rivals(job, files));
+    layer_directory layers = {{.job = job}, {.job = job}};
+    for (int32_t i = 0; i < job->file_count; i++) {
+        if (!files[i].file->skipped) {
+            atc_index_add(&layers.files, atc_text_key(files[i].layer), i);
+        }
+    }
     for (int32_t i = 0; i < job->file_count; i++) {
         atc_stem_file *file = files[i].file;
         if (starts_section(files, i)) {
-            ATC_TRY(add_section(job, files, i));
+            ATC_TRY(add_section(job, files, i, &layers));
         } else if (!file->skipped && file->name.tail) {
             ATC_TRY(atc_import_probe(job, file));
         }

@@ -3,11 +3,18 @@
 
 #include <math.h>
 
+// Those that are not in stingers alone.
+typedef struct layer_list {
+    int32_t items[ATC_MAX_LAYERS];
+    int32_t count;
+} layer_list;
+
 // A section without one of the alternative mixes plays its nearest, rather than nothing.
-static void fill_mixes(atc_import_job *job, atc_import_section *section) {
+static void fill_mixes(atc_import_job *job, atc_import_section *section, const layer_list *music) {
     const atc_import_layer *layers = job->result.layers;
     const atc_import_section before = *section;
-    for (int32_t wanted = 0; wanted < job->result.layer_count; wanted++) {
+    for (int32_t k = 0; k < music->count; k++) {
+        const int32_t wanted = music->items[k];
         int32_t nearest = -1;
         int32_t least = INT32_MAX;
         for (int32_t i = 0; i < before.stem_count; i++) {
@@ -19,7 +26,7 @@ static void fill_mixes(atc_import_job *job, atc_import_section *section) {
                 nearest = own;
             }
         }
-        for (int32_t i = 0; least > 0 && layers[wanted].in_music && i < before.stem_count; i++) {
+        for (int32_t i = 0; least > 0 && i < before.stem_count; i++) {
             if (before.stems[i].layer == nearest) {
                 atc_import_stem *stem = ATC_APPEND(job, section->stems, section->stem_count);
                 *stem = before.stems[i];
@@ -53,22 +60,24 @@ static void find_foundations(const atc_import *result, bool *always) {
     }
 }
 
-static void spread_layers(atc_import_job *job) {
+static void spread_layers(atc_import_job *job, const layer_list *music) {
     atc_import *result = &job->result;
     atc_import_layer *layers = result->layers;
     bool *always = atc_job_allocate(job, (size_t)result->layer_count, sizeof *always);
     find_foundations(result, always);
-    for (int32_t i = 0; i < result->layer_count; i++) {
+    for (int32_t k = 0; k < music->count; k++) {
+        const int32_t i = music->items[k];
         int32_t earlier = 0;
         int32_t count = 0;
-        for (int32_t j = 0; j < result->layer_count; j++) {
+        for (int32_t other = 0; other < music->count; other++) {
+            const int32_t j = music->items[other];
             const bool peer = layers[i].group == NULL
                                   ? layers[j].group == NULL && !always[j]
                                   : atc_same_text(layers[i].group, layers[j].group);
-            count += peer && layers[j].in_music;
-            earlier += peer && layers[j].in_music && enters_before(layers, j, i);
+            count += peer;
+            earlier += peer && enters_before(layers, j, i);
         }
-        if (count > 0 && layers[i].in_music && (!always[i] || layers[i].group != NULL)) {
+        if (count > 0 && (!always[i] || layers[i].group != NULL)) {
             layers[i].enters = round(100.0 * earlier / count) / 100;
             layers[i].reaches = round(100.0 * (earlier + 1) / count) / 100;
         }
@@ -101,11 +110,17 @@ static atc_status count_layers(atc_import_job *job) {
 atc_status atc_import_spread(atc_import_job *job) {
     atc_import *result = &job->result;
     ATC_TRY(count_layers(job));
-    for (int32_t i = 0; i < result->section_count; i++) {
-        if (result->sections[i].role != ATC_ROLE_STINGER) {
-            fill_mixes(job, &result->sections[i]);
+    layer_list music = {0};
+    for (int32_t i = 0; i < result->layer_count; i++) {
+        if (result->layers[i].in_music) {
+            music.items[music.count++] = i;
         }
     }
-    spread_layers(job);
+    for (int32_t i = 0; i < result->section_count; i++) {
+        if (result->sections[i].role != ATC_ROLE_STINGER) {
+            fill_mixes(job, &result->sections[i], &music);
+        }
+    }
+    spread_layers(job, &music);
     return ATC_OK;
 }

@@ -1,6 +1,7 @@
 // NOLINTBEGIN(misc-no-recursion): trees nest at most 32 deep
 #include "import/merge.h"
 
+#include "import/mentions.h"
 #include "import/vocabulary.h"
 
 // A list whose items come and go singly. Two are the same item if they agree in `identity`, or
@@ -20,6 +21,7 @@ static const collection collections[] = {
     {"markers", {"name"}, false},
     {"labels", {NULL}, true},
     {"from", {NULL}, false},
+    {"except", {NULL}, false},
     {"takes", {NULL}, false},
 };
 
@@ -27,7 +29,12 @@ static const collection fields = {0};
 
 typedef struct merge_state {
     atc_import_job *job;
-    atc_versions roots;
+    atc_node *edited;
+    // As things were before the merge.
+    atc_node_table base_files, edited_files;
+    atc_node_table deleted_sections, deleted_layers, deleted_parameters;
+    // Those of `edited`. They are looked up for the first rule, when the new ones are there.
+    atc_node_table *labels;
 } merge_state;
 
 void atc_import_note(atc_import_job *job, atc_import_action action, const char *place,
@@ -69,13 +76,16 @@ static int32_t likeness(const collection *kind, const atc_node *a, const atc_nod
 
 // Equal for any two items that have some likeness.
 static atc_key likeness_key(const collection *kind, const atc_node *item) {
-    const char *text = item->key;
-    if (kind->identity[0] != NULL) {
-        text = atc_node_text(item, kind->identity[0]);
-    } else if (kind != &fields) {
-        text = strcmp(kind->key, "takes") == 0 ? NULL : item->text;
+    if (kind->identity[0] == NULL) {
+        const char *text = kind == &fields ? item->key : item->text;
+        return text == NULL || atc_same_text(kind->key, "takes") ? 0 : atc_text_key(text);
     }
-    return text == NULL ? 0 : atc_text_key(text);
+    atc_key key = 0;
+    for (size_t i = 0; i < ATC_COUNT(kind->identity) && kind->identity[i] != NULL; i++) {
+        const char *text = atc_node_text(item, kind->identity[i]);
+        key = atc_hash_combine(key, text == NULL ? 0 : atc_text_key(text));
+    }
+    return key;
 }
 
 static atc_node_table items_of(atc_import_job *job, const collection *kind,
@@ -118,28 +128,41 @@ static const char *place_of(atc_import_job *job, const char *parent, const colle
     return name == NULL ? parent : atc_job_format(job, "%s[%s]", parent, name);
 }
 
-// Whether something had a name, which was then deleted by hand.
-static bool was_deleted(const merge_state *merger, const char *list, const char *field,
-                        const char *name) {
-    const atc_node *edited = merger->roots.edited;
-    const bool implied = strcmp(list, "layers") == 0 && atc_node_get(edited, list) == NULL;
-    return !implied && atc_find_item(merger->roots.base, list, field, name) != NULL &&
-           atc_find_item(edited, list, field, name) == NULL;
+// The items of a top-level list that were deleted by hand, by the field that names them.
+static atc_node_table find_deleted(atc_import_job *job, atc_versions roots, const char *list,
+                                   const char *field) {
+    const atc_node *edited = atc_node_get(roots.edited, list);
+    const bool implied = edited == NULL && strcmp(list, "layers") == 0;
+    const atc_node_table kept = atc_node_table_of(job, edited, field);
+    atc_node_table deleted = {.index.job = job};
+    ATC_EACH(item, implied ? NULL : atc_node_get(roots.base, list)) {
+        const char *name = atc_node_text(item, field);
+        if (name != NULL && atc_node_table_find(&kept, name) == NULL) {
+            atc_node_table_add(&deleted, atc_text_key(name), item);
+        }
+    }
+    return deleted;
+}
+
+static bool lists(const atc_node_table *table, const char *name) {
+    return atc_node_table_find(table, name) != NULL;
 }
 
 static bool is_dangling(const merge_state *merger, const char *field, const atc_node *node) {
     if (node->text == NULL || field == NULL) {
         return false;
     }
-    if (atc_is_among(field, "start then to from segment")) {
-        return was_deleted(merger, "sections", "id", node->text);
+    if (atc_is_among(field, ATC_SECTION_FIELDS)) {
+        return lists(&merger->deleted_sections, node->text);
     }
     if (strcmp(field, "value") == 0) {
-        return atc_node_mentions(atc_node_get(merger->roots.edited, "parameters"), node->text) == 0;
+        if (merger->labels->count == 0) {
+            *merger->labels = atc_texts_in(merger->job, atc_node_get(merger->edited, "parameters"));
+        }
+        return !lists(merger->labels, node->text);
     }
-    return (strcmp(field, "layer") == 0 && was_deleted(merger, "layers", "id", node->text)) ||
-           (strcmp(field, "parameter") == 0 &&
-            was_deleted(merger, "parameters", "name", node->text));
+    return (strcmp(field, "layer") == 0 && lists(&merger->deleted_layers, node->text)) ||
+           (strcmp(field, "parameter") == 0 && lists(&merger->deleted_parameters, node->text));
 }
 
 // Takes what was deleted by hand out of something new. False if it makes no sense without.
@@ -151,11 +174,12 @@ static bool prune(const merge_state *merger, atc_node *node, const char *field) 
     for (atc_node *child = node->first, *next = NULL; child != NULL; child = next) {
         next = child->next;
         const bool lost_layer =
-            atc_same_text(field, "stems") && was_deleted(merger, "layers", "id", child->key);
+            atc_same_text(field, "stems") && lists(&merger->deleted_layers, child->key);
         if (!lost_layer && prune(merger, child, child->key == NULL ? field : child->key)) {
             continue;
         }
         if (!lost_layer && !atc_same_text(child->key, "then") &&
+            !atc_same_text(child->key, "except") &&
             (node->bracket != '[' || atc_same_text(field, "all"))) {
             return false;
         }
@@ -170,15 +194,15 @@ static bool was_placed_by_hand(const merge_state *merger, const atc_node *parent
     const atc_node *files =
         atc_same_text(parent->key, "sections") ? atc_node_get(item, "stems") : item;
     return (files != item || atc_same_text(parent->key, "stems")) &&
-           !atc_shares_file(files, merger->roots.base) &&
-           atc_shares_file(files, merger->roots.edited);
+           !atc_names_any(files, &merger->base_files) &&
+           atc_names_any(files, &merger->edited_files);
 }
 
-static void add_item(const merge_state *merger, atc_versions parents, const atc_node *before,
+static void add_item(const merge_state *merger, atc_versions parents, atc_node *before,
                      const atc_node *item, const char *place, bool by_hand) {
     atc_node *added = atc_node_insert(merger->job, parents.edited, before, item);
-    const bool lost_layer = atc_same_text(parents.fresh->key, "stems") &&
-                            was_deleted(merger, "layers", "id", item->key);
+    const bool lost_layer =
+        atc_same_text(parents.fresh->key, "stems") && lists(&merger->deleted_layers, item->key);
     if (by_hand || lost_layer ||
         !prune(merger, added, item->key == NULL ? parents.fresh->key : item->key)) {
         atc_import_note(merger->job, ATC_CHANGE_LEFT_OUT, place, NULL, item);
@@ -208,7 +232,7 @@ static void drop_item(const merge_state *merger, atc_node *parent, atc_node *bas
 typedef struct match {
     atc_versions nodes;
     bool by_hand;
-    const atc_node *before; // where in the edited list it would go; null for last
+    atc_node *before; // where in the edited list it would go; null for last
 } match;
 
 static match *match_items(const merge_state *merger, atc_versions parents, const collection *kind,
@@ -282,6 +306,16 @@ static void merge_value(const merge_state *merger, atc_versions nodes, const cha
 }
 
 void atc_import_merge(atc_import_job *job, atc_versions versions) {
-    merge_value(&(merge_state){job, versions}, versions, "");
+    const merge_state merger = {
+        .job = job,
+        .edited = versions.edited,
+        .base_files = atc_files_in(job, versions.base),
+        .edited_files = atc_files_in(job, versions.edited),
+        .deleted_sections = find_deleted(job, versions, "sections", "id"),
+        .deleted_layers = find_deleted(job, versions, "layers", "id"),
+        .deleted_parameters = find_deleted(job, versions, "parameters", "name"),
+        .labels = &(atc_node_table){.index.job = job},
+    };
+    merge_value(&merger, versions, "");
 }
 // NOLINTEND(misc-no-recursion)

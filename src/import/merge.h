@@ -27,11 +27,8 @@ void atc_import_merge(atc_import_job *job, atc_versions versions);
 void atc_import_note(atc_import_job *job, atc_import_action action, const char *place,
                      const atc_node *before, const atc_node *after);
 
-// The item of a top-level list whose `field` is `name`, or null.
-atc_node *atc_find_item(const atc_node *root, const char *list, const char *field,
-                        const char *name);
-
-// Whether `document` names some file that `node` does.
-bool atc_shares_file(const atc_node *node, const atc_node *document);
+// Parts of aligning. The first renames the sections and layers of `root` alone.
+void atc_import_follow_names(atc_import_job *job, atc_node *root, const atc_node *edited);
+void atc_import_follow_parameters(atc_import_job *job, atc_versions versions);
 
 #endif

@@ -99,39 +99,32 @@ static void list_bridges(state_map *map) {
     open_bridges(map, named);
 }
 
-// Whether a rule to the state would leave this section.
-static bool is_source(const state_map *map, int32_t index, const char *state) {
-    return map->states[index] != state && map->sections[index].role != ATC_ROLE_ENDING;
-}
-
-// Whether segments already lead to the state from everywhere, so that a plain rule would never
-// fire.
+// Whether segments already lead to the state from everywhere but an ending, so that a plain rule
+// would hardly fire.
 static bool is_bridged(const state_map *map, const char *state) {
-    for (int32_t i = 0; i < map->count; i++) {
-        if (is_source(map, i, state) && !has_bridge(map, i, state)) {
+    const bool from_anywhere = atc_index_count(&map->crossings, crossing(NULL, state)) > 0;
+    for (int32_t i = 0; !from_anywhere && i < map->count; i++) {
+        if (map->states[i] != state && map->sections[i].role != ATC_ROLE_ENDING &&
+            !has_bridge(map, i, state)) {
             return false;
         }
     }
     return true;
 }
 
-// The `from` of a rule that leads to `state`, from `only` or from anywhere else.
+// What a rule to `state` leaves: `only`, or else anywhere but the state itself.
 static const char *spell_sources(const state_map *map, const char *state, const char *only) {
-    if (only == NULL && atc_index_count(&map->members, atc_text_key(state)) == 1) {
+    const atc_group named = only == NULL ? atc_index_find(&map->members, atc_text_key(state))
+                                         : atc_index_find(&map->named, atc_text_key(only));
+    if (only == NULL && named.count == 1) {
         return "";
     }
-    atc_job_list sources = {.job = map->job};
-    const atc_group named =
-        only == NULL ? (atc_group){0} : atc_index_find(&map->named, atc_text_key(only));
+    atc_job_list ids = {.job = map->job};
     for (int32_t i = 0; i < named.count; i++) {
-        ATC_ADD(&sources, "%s", atc_job_quote(map->job, map->sections[named.items[i]].id));
+        ATC_ADD(&ids, "%s", atc_job_quote(map->job, map->sections[named.items[i]].id));
     }
-    for (int32_t i = 0; only == NULL && i < map->count; i++) {
-        if (is_source(map, i, state)) {
-            ATC_ADD(&sources, "%s", atc_job_quote(map->job, map->sections[i].id));
-        }
-    }
-    return atc_job_format(map->job, "\"from\": [%s], ", atc_job_join(&sources, ", "));
+    return atc_job_format(map->job, "\"%s\": [%s], ", only == NULL ? "except" : "from",
+                          atc_job_join(&ids, ", "));
 }
 
 static const char *label_of(atc_import_job *job, const char *state) {

@@ -88,20 +88,29 @@ static atc_node *new_node(atc_import_job *job) {
     return node;
 }
 
+// Last, for a null `before`.
+static atc_node *link_in(atc_node *parent, atc_node *before, atc_node *node) {
+    node->next = before;
+    node->previous = before == NULL ? parent->last : before->previous;
+    *(node->previous == NULL ? &parent->first : &node->previous->next) = node;
+    *(before == NULL ? &parent->last : &before->previous) = node;
+    return node;
+}
+
 static void parse_value(tree_parser *parser, atc_node *node, int32_t depth) {
     if ((*parser->at != '{' && *parser->at != '[') || depth > JSON_TOKENER_DEFAULT_DEPTH) {
         node->text = take_token(parser, &node->spelling);
         return;
     }
     node->bracket = *parser->at++;
-    for (atc_node **link = &node->first;; link = &(*link)->next) {
+    for (;;) {
         const char *lead = take_filler(parser);
         if (strchr("]}", *parser->at) != NULL) {
             node->closing = lead;
             parser->at += *parser->at != '\0';
             return;
         }
-        atc_node *child = *link = new_node(parser->job);
+        atc_node *child = link_in(node, NULL, new_node(parser->job));
         child->lead = lead;
         if (node->bracket == '{') {
             child->key = take_token(parser, &child->key_spelling);
@@ -246,14 +255,6 @@ bool atc_node_equal(const atc_node *a, const atc_node *b) {
     return x == y;
 }
 
-int32_t atc_node_mentions(const atc_node *node, const char *text) {
-    int32_t count = node != NULL && atc_same_text(node->text, text);
-    ATC_EACH(child, node) {
-        count += atc_node_mentions(child, text);
-    }
-    return count;
-}
-
 void atc_node_table_add(atc_node_table *table, atc_key key, atc_node *node) {
     atc_index_add(&table->index, key, table->count);
     table->nodes = atc_job_extend(table->index.job, table->nodes, table->count, sizeof(atc_node *));
@@ -289,11 +290,9 @@ void atc_node_set_key(atc_import_job *job, atc_node *node, const char *key) {
 static atc_node *copy_of(atc_import_job *job, const atc_node *node) {
     atc_node *copy = new_node(job);
     *copy = *node;
-    copy->next = NULL;
-    atc_node **link = &copy->first;
+    copy->first = copy->last = NULL;
     ATC_EACH(child, node) {
-        *link = copy_of(job, child);
-        link = &(*link)->next;
+        (void)link_in(copy, NULL, copy_of(job, child));
     }
     return copy;
 }
@@ -304,18 +303,11 @@ static const char *spacing_of(atc_import_job *job, const char *lead) {
     return line == NULL ? " " : atc_job_copy(job, line, 1 + strspn(line + 1, " \t"));
 }
 
-atc_node *atc_node_insert(atc_import_job *job, atc_node *parent, const atc_node *before,
+atc_node *atc_node_insert(atc_import_job *job, atc_node *parent, atc_node *before,
                           const atc_node *node) {
-    atc_node *copy = copy_of(job, node);
-    atc_node **link = &parent->first;
-    const atc_node *previous = NULL;
-    for (; *link != NULL && *link != before; link = &(*link)->next) {
-        previous = *link;
-    }
-    copy->next = *link;
-    *link = copy;
-    if (previous != NULL) {
-        copy->lead = spacing_of(job, previous->lead);
+    atc_node *copy = link_in(parent, before, copy_of(job, node));
+    if (copy->previous != NULL) {
+        copy->lead = spacing_of(job, copy->previous->lead);
     } else if (copy->next != NULL && *copy->next->lead == '\0') {
         copy->lead = "";
         copy->next->lead = " ";
@@ -355,16 +347,15 @@ void atc_node_replace(atc_import_job *job, atc_node *node, const atc_node *value
     node->text = copy->text;
     node->spelling = copy->spelling;
     node->first = copy->first;
+    node->last = copy->last;
     node->closing = copy->closing;
     node->trailing_comma = copy->trailing_comma;
 }
 
 void atc_node_remove(atc_import_job *job, atc_node *parent, atc_node *node) {
-    atc_node **link = &parent->first;
-    while (*link != node) {
-        link = &(*link)->next;
-    }
-    atc_node *next = *link = node->next;
+    atc_node *next = node->next;
+    *(node->previous == NULL ? &parent->first : &node->previous->next) = next;
+    *(next == NULL ? &parent->last : &next->previous) = node->previous;
     node->next = NULL;
     const char **after = next == NULL ? &parent->closing : &next->lead;
     const char *spacing = spacing_of(job, node->lead);
@@ -376,7 +367,7 @@ void atc_node_remove(atc_import_job *job, atc_node *parent, atc_node *node) {
         comments.length -= breaks && *spacing == '\n' ? strlen(spacing) : 0;
         *after =
             atc_job_format(job, "%s%.*s%s", spacing, (int)comments.length, comments.text, *after);
-    } else if (link == &parent->first && strcmp(*after, " ") == 0) {
+    } else if (node->previous == NULL && strcmp(*after, " ") == 0) {
         *after = node->lead;
     }
 }

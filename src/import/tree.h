@@ -12,7 +12,7 @@ typedef struct atc_node {
     // As written, in this order. A comma follows `before_comma`.
     const char *lead, *key_spelling, *colon, *spelling, *before_comma, *trail;
 
-    struct atc_node *first, *next;
+    struct atc_node *first, *last, *previous, *next;
     const char *closing; // before the closing bracket
     bool trailing_comma;
 } atc_node;
@@ -41,9 +41,6 @@ double atc_node_number(const atc_node *node); // or 0
 // By meaning: the order of fields and the spelling of numbers do not count.
 bool atc_node_equal(const atc_node *a, const atc_node *b);
 
-// How many strings in it are `text`.
-int32_t atc_node_mentions(const atc_node *node, const char *text);
-
 // Some of a tree's nodes, by key. Start from `{.index.job = job}`.
 typedef struct atc_node_table {
     atc_index index;
@@ -63,7 +60,7 @@ void atc_node_set_text(atc_import_job *job, atc_node *node, const char *text);
 void atc_node_set_key(atc_import_job *job, atc_node *node, const char *key);
 
 // Puts a copy before `before`, or last for null, spaced like its neighbours. Returns the copy.
-atc_node *atc_node_insert(atc_import_job *job, atc_node *parent, const atc_node *before,
+atc_node *atc_node_insert(atc_import_job *job, atc_node *parent, atc_node *before,
                           const atc_node *node);
 
 // Both keep the comments of what goes.

@@ -1,7 +1,7 @@
 // The adaptive block that a MIDI file suggests. Left alone, it plays as the file does.
 #include "song/import.h"
 
-#include "song/edit.h"
+#include "song/tree.h"
 
 #include <json-c/json.h>
 #include <stdio.h>
@@ -19,6 +19,7 @@ typedef struct form {
     boundary *starts;             // rising
     int32_t count;
     json_object *sections, *markers;
+    json_object *ids; // those of the sections so far, as keys
 } form;
 
 static bool is_letter(char letter) {
@@ -146,7 +147,7 @@ static void make_id(const form *made, const char *name, char id[static 64]) {
     length += (size_t)snprintf(id + length, 8, "%s", length == 0 ? "section" : "");
     // From the count up, since a file may repeat one name thousands of times.
     const int32_t count = atc_tree_count(made->sections);
-    for (int32_t number = count > 64 ? count : 2; atc_list_has(made->sections, "id", id, NULL);
+    for (int32_t number = count > 64 ? count : 2; json_object_object_get_ex(made->ids, id, NULL);
          number++) {
         (void)snprintf(id + length, 64 - length, "-%d", (int)number);
     }
@@ -165,9 +166,11 @@ static int64_t end_of(const form *made, int32_t index) {
 }
 
 static void add_sections(form *made) {
+    made->ids = json_object_new_object();
     for (int32_t i = 0; i < made->count; i++) {
         char id[64];
         make_id(made, name_of(made, &made->starts[i]), id);
+        atc_import_number(made->importer, made->ids, id, i);
         json_object *section =
             atc_import_put(made->importer, made->sections, NULL, json_object_new_object());
         atc_import_text(made->importer, section, "id", id);
@@ -175,6 +178,7 @@ static void add_sections(form *made) {
         atc_import_number(made->importer, section, "start", (double)made->starts[i].tick);
         atc_import_number(made->importer, section, "end", (double)end_of(made, i));
     }
+    json_object_put(made->ids);
 }
 
 static void join_sections(form *made, json_object *rules) {

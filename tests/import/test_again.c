@@ -162,6 +162,34 @@ TEST(what_was_renamed_by_hand_is_followed) {
     assert_level(out, 3 * STEM_BAR, 0.19);
 }
 
+TEST(a_familys_rule_leaves_all_but_its_members_as_they_come_and_go) {
+    import_first();
+    (void)add_stem("Cave1_Pad.wav", STEM_BAR, 0.16F);
+    (void)add_stem("Cave2_Pad.wav", STEM_BAR, 0.32F);
+    import_again();
+    assert_contains(manifest_text(), "{\"except\": [\"cave1\", \"cave2\"], \"to\": \"cave1\"");
+    while (strstr(manifest_text(), "\"cave2\"") != NULL) {
+        edit_manifest("\"cave2\"", "\"depths\"");
+    }
+    (void)add_stem("Cave3_Pad.wav", STEM_BAR, 0.5F);
+    import_again();
+    assert_contains(manifest_text(), "[\"cave1\", \"depths\", \"cave3\"]");
+    const float *out = play_manifest("1 set state Cave\n9 set state Combat\n", 6 * STEM_BAR);
+    static const double levels[] = {0.03, 0.16, 0.32, 0.5, 0.16, 0.12};
+    for (size_t bar = 0; bar < ATC_COUNT(levels); bar++) {
+        assert_level(out, bar * STEM_BAR + 8000, levels[bar]);
+    }
+}
+
+TEST(a_new_stem_that_sections_share_joins_each_of_them) {
+    import_first();
+    (void)add_stem("All_Bass.wav", STEM_BAR, 0.16F);
+    import_again();
+    const float *out = play_manifest("1 set state Combat\n", 2 * STEM_BAR);
+    assert_level(out, 8000, 0.03 + 0.16);
+    assert_level(out, STEM_BAR + 8000, 0.12 + 0.16);
+}
+
 TEST(files_that_go_take_their_entries_but_no_comment) {
     import_first();
     edit_manifest("\"pad\": \"Combat_Pad.wav\"}}",
@@ -268,6 +296,8 @@ int main(void) {
         cmocka_unit_test(a_renamed_folder_keeps_its_manifest),
         cmocka_unit_test(a_conflict_keeps_the_edit_and_says_so),
         cmocka_unit_test(what_was_renamed_by_hand_is_followed),
+        cmocka_unit_test(a_familys_rule_leaves_all_but_its_members_as_they_come_and_go),
+        cmocka_unit_test(a_new_stem_that_sections_share_joins_each_of_them),
         cmocka_unit_test(files_that_go_take_their_entries_but_no_comment),
         cmocka_unit_test(a_hand_written_manifest_only_gains_new_files),
         cmocka_unit_test(a_broken_manifest_or_record_is_left_alone),
