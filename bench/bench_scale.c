@@ -1,6 +1,6 @@
 // How time and memory grow when the input is ten times as large. Each job runs in a process of its
 // own, so that its peak counts what json-c and libsndfile take too. `bench_scale JOB` runs only the
-// jobs whose names begin so.
+// jobs whose names begin so. The peer is json-c reading the same file, which is linear by design.
 #include "measure.h"
 #include "scale_inputs.h"
 
@@ -12,6 +12,7 @@
 #include "song/document.h"
 #include "song/midi.h"
 
+#include <json-c/json.h>
 #include <math.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -20,7 +21,9 @@
 #include <unistd.h>
 
 enum {
-    ROUNDS = 3,
+    FEWEST_ROUNDS = 3,
+    MOST_ROUNDS = 25,
+    ROUNDS_MILLISECONDS = 4000, // after which no more than the fewest are run
     PLAYED_BLOCKS = 12000, // of 10 ms
 };
 
@@ -105,8 +108,9 @@ static void pack(void) {
     require(atc_pack_music(&request, NULL) == ATC_OK, "packing");
 }
 
-static void import_stems(void) {
-    const atc_import_options options = {&quiet, "stems", "imported.mmusic", .tempo = 120};
+static void import_into(const char *manifest) {
+    const atc_import_options options = {&quiet, "stems", manifest,
+                                        .tempo = shape.rules == SCALE_FAMILIES ? 0 : 120};
     atc_import *import = NULL;
     require(atc_import_folder(&options, &import) == ATC_OK &&
                 import->section_count == shape.sections && atc_import_save(import) == ATC_OK,
@@ -115,7 +119,47 @@ static void import_stems(void) {
 
 static void import_anew(void) {
     (void)remove("imported.mmusic");
-    import_stems();
+    import_into("imported.mmusic");
+}
+
+static void import_again(void) {
+    import_into("imported.mmusic");
+}
+
+// With `renames`, each section's id begins with another letter.
+static void copy_text(const char *from, const char *to, bool renames) {
+    FILE *source = fopen(from, "r");
+    FILE *copy = fopen(to, "w");
+    require(source != NULL && copy != NULL, "copying a file");
+    for (char line[512]; fgets(line, sizeof line, source) != NULL;) {
+        for (char *id = line; renames && (id = strstr(id, "\"place")) != NULL;) {
+            id[1] = 'g';
+        }
+        (void)fputs(line, copy);
+    }
+    require(fclose(source) == 0 && fclose(copy) == 0, "copying a file");
+}
+
+static void import_renamed(void) {
+    copy_text("imported.mmusic", "renamed.mmusic", true);
+    copy_text("imported.mimport", "renamed.mimport", false);
+    begin();
+    import_into("renamed.mmusic");
+}
+
+// A manifest written by hand, which gains all the sections.
+static void import_added(void) {
+    FILE *file = fopen("added.mmusic", "w");
+    require(file != NULL &&
+                fputs("{\"tempo\": 120, \"sections\": [{\"id\": \"rest\", \"bars\": 1}]}", file) >= 0 &&
+                fclose(file) == 0,
+            "writing a manifest");
+    (void)remove("added.mimport");
+    import_into("added.mmusic");
+}
+
+static void parse_song(void) {
+    require(json_object_from_file("song.msong") != NULL, "parsing");
 }
 
 static atc_document *song(void) {
@@ -190,7 +234,7 @@ static void prepare(void) {
     if (shape.notes == 0) {
         write_scale_music(shape);
         pack();
-        import_stems();
+        import_anew();
     } else {
         write_scale_song(shape);
         export_midi();
@@ -209,7 +253,10 @@ static const struct {
     {"check the sound too", check_sound, false},
     {"pack", pack, false},
     {"import", import_anew, false},
-    {"import again", import_stems, false},
+    {"import again", import_again, false},
+    {"import renamed", import_renamed, false},
+    {"import added", import_added, false},
+    {"json-c alone", parse_song, true},
     {"open a song", open_song, true},
     {"save", save_song, true},
     {"check", check_song, true},
@@ -261,9 +308,11 @@ static void compare(const char *only, const char *title, scale_shape usual, scal
             continue;
         }
         cost least[] = {{INFINITY, INFINITY}, {INFINITY, INFINITY}};
-        for (int32_t i = 0; i < 2 * ROUNDS; i++) {
+        double in_all = 0;
+        for (int32_t i = 0; i % 2 == 1 || i < 2 * (in_all < ROUNDS_MILLISECONDS ? MOST_ROUNDS : FEWEST_ROUNDS); i++) {
             shape = shapes[i % 2];
             const cost spent = run_apart(jobs[job].run, folders[i % 2]);
+            in_all += spent.milliseconds;
             least[i % 2] = (cost){fmin(least[i % 2].milliseconds, spent.milliseconds),
                                   fmin(least[i % 2].megabytes, spent.megabytes)};
         }
@@ -276,15 +325,21 @@ static void compare(const char *only, const char *title, scale_shape usual, scal
 
 int main(int count, char **arguments) {
     const char *only = count > 1 ? arguments[1] : "";
-    compare(only, "50 sections and 100 rules, against 500 and 1,000",
-            (scale_shape){50, 1, 0, false}, (scale_shape){500, 1, 0, false});
-    compare(only, "The same, with half of the rules leaving any section",
-            (scale_shape){50, 1, 0, true}, (scale_shape){500, 1, 0, true});
-    compare(only, "Stems of 16 s, against 160 s", (scale_shape){4, 8, 0, false},
-            (scale_shape){4, 80, 0, false});
+    static const char *const titles[] = {
+        [SCALE_NAMED] = "50 sections and 100 rules, against 500 and 1,000",
+        [SCALE_ANYWHERE] = "The same, with half of the rules leaving any section",
+        [SCALE_LEVELS] = "The same, with rules that climb and fall level by level",
+        [SCALE_FAMILIES] = "The same, in families, with a MIDI marker, tempo and meter for each",
+    };
+    for (scale_rules rules = SCALE_NAMED; rules <= SCALE_FAMILIES; rules++) {
+        compare(only, titles[rules], (scale_shape){50, 1, 0, rules},
+                (scale_shape){500, 1, 0, rules});
+    }
+    compare(only, "Stems of 16 s, against 160 s", (scale_shape){4, 8, 0, SCALE_NAMED},
+            (scale_shape){4, 80, 0, SCALE_NAMED});
     compare(only, "A song of 30 sections and 3,840 notes, against 300 and 38,400",
-            (scale_shape){30, 1, 32, false}, (scale_shape){300, 1, 32, false});
+            (scale_shape){30, 1, 32, SCALE_NAMED}, (scale_shape){300, 1, 32, SCALE_NAMED});
     compare(only, "A song of 4 sections and 4,096 notes, against 4 and 40,960",
-            (scale_shape){4, 8, 32, false}, (scale_shape){4, 80, 32, false});
+            (scale_shape){4, 8, 32, SCALE_NAMED}, (scale_shape){4, 80, 32, SCALE_NAMED});
     return 0;
 }

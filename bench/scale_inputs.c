@@ -2,9 +2,12 @@
 
 #include "measure.h"
 
+#include "attacca/midi.h"
+
 #include <math.h>
 #include <sndfile.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 enum {
@@ -14,7 +17,28 @@ enum {
     TRACKS = 4,
 };
 
-// While `area` is N, two rules lead to section N: from the one before, and from afar.
+static void write_rule(FILE *file, scale_shape shape, int to, bool near) {
+    const int sections = shape.sections;
+    const bool levels = shape.rules == SCALE_LEVELS;
+    const int far = levels ? 1 : sections / 2;
+    const int from = to + (near ? -1 : far);
+    if (levels && (from < 0 || from == sections)) {
+        return;
+    }
+    if (near || levels || shape.rules == SCALE_NAMED) {
+        (void)fprintf(file, "{\"from\": \"s%d\", ", (from + sections) % sections);
+    } else if (shape.rules == SCALE_FAMILIES) {
+        (void)fprintf(file, "{\"except\": \"s%d\", ", to % 2 == 0 ? to + 1 : to - 1);
+    } else {
+        (void)fputs("{", file);
+    }
+    const char *rising = near ? ">=" : "<=";
+    (void)fprintf(file,
+                  "\"to\": \"s%d\", \"entry\": \"%s\", \"when\": {\"all\": [{\"parameter\": "
+                  "\"area\", \"op\": \"%s\", \"value\": %d}]}},\n",
+                  to, near ? "sync" : "start", levels ? rising : "==", to);
+}
+
 static void write_rules(FILE *file, scale_shape shape) {
     const int sections = shape.sections;
     (void)fprintf(
@@ -23,33 +47,83 @@ static void write_rules(FILE *file, scale_shape shape) {
         "\"max\": %d}], \"transitions\": [",
         sections - 1);
     for (int i = 0; i < 2 * sections; i++) {
-        const int to = i / 2;
-        const bool near = i % 2 == 0;
-        (void)fputs("{", file);
-        if (near || !shape.from_any) {
-            (void)fprintf(file, "\"from\": \"s%d\", ",
-                          (to + (near ? sections - 1 : sections / 2)) % sections);
-        }
-        (void)fprintf(file,
-                      "\"to\": \"s%d\", \"entry\": \"%s\", "
-                      "\"when\": {\"all\": [{\"parameter\": \"area\", \"value\": %d}]}},\n",
-                      to, near ? "sync" : "start", to);
+        write_rule(file, shape, i / 2, i % 2 == 0);
     }
     (void)fputs("]", file);
 }
 
-static void write_stem(int section, const char *layer, int32_t bars) {
+typedef struct section_name {
+    char text[16];
+} section_name;
+
+static section_name name_of(scale_shape shape, int section) {
+    const bool paired = shape.rules == SCALE_FAMILIES;
+    const int place = paired ? section / 2 : section;
+    section_name name;
+    (void)snprintf(name.text, sizeof name.text, "Place%c%c%c%.*d", 'a' + place / 676,
+                   'a' + place / 26 % 26, 'a' + place % 26, 0, paired ? 1 + section % 2 : 0);
+    return name;
+}
+
+// A marker, a tempo and a meter for each section.
+static void write_conductor(scale_shape shape) {
+    const size_t count = (size_t)shape.sections;
+    struct {
+        section_name *names;
+        atc_midi_event *markers;
+        atc_tempo_point *tempos;
+        atc_meter_point *meters;
+    } all = {calloc(count, sizeof *all.names), calloc(count, sizeof *all.markers),
+             calloc(count, sizeof *all.tempos), calloc(count, sizeof *all.meters)};
+    require(all.names && all.markers && all.tempos && all.meters, "allocating");
+    for (int32_t i = 0; i < shape.sections; i++) {
+        all.names[i] = name_of(shape, i);
+        all.markers[i] = atc_midi_event_defaults();
+        all.markers[i].tick = (int64_t)i * shape.bars * BAR_TICKS;
+        all.markers[i].meta = ATC_META_MARKER;
+        all.markers[i].text = all.names[i].text;
+        all.tempos[i] = atc_tempo_point_defaults();
+        all.tempos[i].quarter = 4.0 * i * shape.bars;
+        all.tempos[i].bpm = 120 + i % 2;
+        all.meters[i] = atc_meter_point_defaults();
+        all.meters[i].bar = 1 + i * shape.bars;
+        all.meters[i].numerator = all.meters[i].denominator = i % 2 == 0 ? 4 : 8;
+    }
+    atc_tempo_map *tempo_map = NULL;
+    atc_meter_map *meter_map = NULL;
+    require(atc_tempo_map_create(all.tempos, shape.sections, NULL, &tempo_map) == ATC_OK &&
+                atc_meter_map_create(all.meters, shape.sections, NULL, &meter_map) == ATC_OK,
+            "making the maps");
+    atc_midi_def def = atc_midi_def_defaults();
+    def.events = all.markers;
+    def.event_count = shape.sections;
+    def.tempo_map = tempo_map;
+    def.meter_map = meter_map;
+    static char bytes[1 << 18];
+    size_t size = 0;
+    FILE *file = fopen("stems/Tempo.mid", "wb");
+    require(file != NULL && atc_midi_write(&def, bytes, sizeof bytes, &size) == ATC_OK &&
+                fwrite(bytes, size, 1, file) == 1 && fclose(file) == 0,
+            "writing the MIDI file");
+    atc_tempo_map_destroy(tempo_map);
+    atc_meter_map_destroy(meter_map);
+    free(all.names);
+    free(all.markers);
+    free(all.tempos);
+    free(all.meters);
+}
+
+static void write_stem(scale_shape shape, int section, const char *layer) {
     static float bar[BAR_FRAMES];
     for (int i = 0; i < BAR_FRAMES; i++) {
         const double cycles = 200 + section + layer[0];
         bar[i] = (float)(0.1 * sin(2 * M_PI * cycles * i / BAR_FRAMES));
     }
     char path[64];
-    (void)snprintf(path, sizeof path, "stems/Place%c%c%c_%s.wav", 'a' + section / 676,
-                   'a' + section / 26 % 26, 'a' + section % 26, layer);
+    (void)snprintf(path, sizeof path, "stems/%s_%s.wav", name_of(shape, section).text, layer);
     SF_INFO info = {.samplerate = RATE, .channels = 1, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16};
     SNDFILE *file = sf_open(path, SFM_WRITE, &info);
-    for (int32_t i = 0; i < bars; i++) {
+    for (int32_t i = 0; i < shape.bars; i++) {
         require(sf_writef_float(file, bar, BAR_FRAMES) == BAR_FRAMES, "writing a stem");
     }
     require(sf_close(file) == 0, "closing a stem");
@@ -60,18 +134,20 @@ void write_scale_music(scale_shape shape) {
     require(file != NULL && mkdir("stems", 0700) == 0, "starting the music");
     (void)fputs("{\"tempo\": 120, \"sections\": [", file);
     for (int i = 0; i < shape.sections; i++) {
-        const char name[] = {(char)('a' + i / 676), (char)('a' + i / 26 % 26), (char)('a' + i % 26),
-                             '\0'};
-        write_stem(i, "Pads", shape.bars);
-        write_stem(i, "Drums", shape.bars);
+        const section_name name = name_of(shape, i);
+        write_stem(shape, i, "Pads");
+        write_stem(shape, i, "Drums");
         (void)fprintf(file,
                       "{\"id\": \"s%d\", \"bars\": %d, \"loop\": true, \"stems\": {\"pads\": "
-                      "\"stems/Place%s_Pads.wav\", \"drums\": \"stems/Place%s_Drums.wav\"}},\n",
-                      i, (int)shape.bars, name, name);
+                      "\"stems/%s_Pads.wav\", \"drums\": \"stems/%s_Drums.wav\"}},\n",
+                      i, (int)shape.bars, name.text, name.text);
     }
     (void)fputs("],", file);
     write_rules(file, shape);
     require(fputs("}", file) >= 0 && fclose(file) == 0, "writing the manifest");
+    if (shape.rules == SCALE_FAMILIES) {
+        write_conductor(shape);
+    }
 }
 
 static void write_track(FILE *file, int track, scale_shape shape) {

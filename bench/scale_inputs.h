@@ -4,11 +4,19 @@
 
 #include "attacca/base.h"
 
+// How `area` leads to each section.
+typedef enum scale_rules {
+    SCALE_NAMED,    // from the section before, and from one afar
+    SCALE_ANYWHERE, // from the section before, and from any
+    SCALE_LEVELS,   // from the one below as it rises, and from the one above as it falls
+    SCALE_FAMILIES, // as for SCALE_ANYWHERE, but sections are pairs, and a MIDI file marks them
+} scale_rules;
+
 typedef struct scale_shape {
     int32_t sections; // each with two rules
     int32_t bars;     // of each section, at 120 BPM
     int32_t notes;    // in each bar of each of a song's tracks; 0 for stems instead of a song
-    bool from_any;    // half of the rules leave every section, instead of one
+    scale_rules rules;
 } scale_shape;
 
 // Both write into the current folder: music.mmusic with stems/, and song.msong.
