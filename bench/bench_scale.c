@@ -24,7 +24,7 @@ enum {
     FEWEST_ROUNDS = 3,
     MOST_ROUNDS = 25,
     ROUNDS_MILLISECONDS = 4000, // after which no more than the fewest are run
-    PLAYED_BLOCKS = 12000, // of 10 ms
+    PLAYED_BLOCKS = 12000,      // of 10 ms
 };
 
 typedef struct cost {
@@ -151,7 +151,8 @@ static void import_renamed(void) {
 static void import_added(void) {
     FILE *file = fopen("added.mmusic", "w");
     require(file != NULL &&
-                fputs("{\"tempo\": 120, \"sections\": [{\"id\": \"rest\", \"bars\": 1}]}", file) >= 0 &&
+                fputs("{\"tempo\": 120, \"sections\": [{\"id\": \"rest\", \"bars\": 1}]}", file) >=
+                    0 &&
                 fclose(file) == 0,
             "writing a manifest");
     (void)remove("added.mimport");
@@ -309,7 +310,9 @@ static void compare(const char *only, const char *title, scale_shape usual, scal
         }
         cost least[] = {{INFINITY, INFINITY}, {INFINITY, INFINITY}};
         double in_all = 0;
-        for (int32_t i = 0; i % 2 == 1 || i < 2 * (in_all < ROUNDS_MILLISECONDS ? MOST_ROUNDS : FEWEST_ROUNDS); i++) {
+        for (int32_t i = 0;
+             i % 2 == 1 || i < 2 * (in_all < ROUNDS_MILLISECONDS ? MOST_ROUNDS : FEWEST_ROUNDS);
+             i++) {
             shape = shapes[i % 2];
             const cost spent = run_apart(jobs[job].run, folders[i % 2]);
             in_all += spent.milliseconds;

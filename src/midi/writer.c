@@ -2,9 +2,9 @@
 #include "base/host.h"
 #include "base/sized.h"
 #include "midi/file.h"
+#include "time/edges.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     RAMP_STEPS_PER_QUARTER = 8,
@@ -24,7 +24,6 @@ typedef struct entry {
     int32_t track;
     int64_t tick;
     rank rank;
-    size_t index;
     uint8_t head[7], head_size;
     const void *body; // or null
     size_t body_size;
@@ -35,28 +34,32 @@ typedef struct writer {
     atc_host host;
     atc_reporter reporter;
     entry *entries;
+    atc_edge *order; // of the entries in the file
     size_t count, capacity;
+    int32_t event; // the one being added
     uint8_t *out;
     size_t size, room;
 } writer;
+
+static atc_status make_room(writer *file, size_t more) {
+    entry *grown =
+        atc_grow(&file->host, file->entries, &file->capacity, file->count + more, sizeof *grown);
+    file->entries = grown == NULL ? file->entries : grown;
+    return grown == NULL ? ATC_OUT_OF_MEMORY : ATC_OK;
+}
 
 static atc_status add(writer *file, entry item) {
     if (file->count > (size_t)2 * ATC_MIDI_MAX_EVENTS) {
         return ATC_FAIL(&file->reporter, ATC_LIMIT_EXCEEDED, "too-many-events", "split the piece",
                         "the file would have more than 1,048,576 events");
     }
-    entry *grown =
-        atc_grow(&file->host, file->entries, &file->capacity, file->count + 1, sizeof item);
-    if (grown == NULL) {
-        return ATC_OUT_OF_MEMORY;
-    }
-    file->entries = grown;
-    item.index = file->count;
-    grown[file->count++] = item;
+    ATC_TRY(make_room(file, 1));
+    file->entries[file->count++] = item;
     return ATC_OK;
 }
 
 static atc_status refuse(writer *file, const char *fault) {
+    atc_report_at(&file->reporter, "events[%d]", (int)file->event);
     return ATC_FAIL(&file->reporter, ATC_INVALID_DATA, "midi-event", "correct or remove the event",
                     "%s", fault);
 }
@@ -172,19 +175,22 @@ static atc_status add_maps(writer *file) {
     return ATC_OK;
 }
 
-static int in_file_order(const void *first, const void *second) {
-    const entry *a = first;
-    const entry *b = second;
-    if (a->track != b->track) {
-        return a->track - b->track;
+// By track, then tick, then rank: the sort is stable, so the least of them goes first.
+static atc_status put_in_order(writer *file) {
+    file->order = atc_allocate_raw(&file->host, file->count + 1, sizeof *file->order);
+    if (file->order == NULL) {
+        return ATC_OUT_OF_MEMORY;
     }
-    if (a->tick != b->tick) {
-        return a->tick < b->tick ? -1 : 1;
+    for (size_t key = 0; key < 3; key++) {
+        for (size_t i = 0; i < file->count; i++) {
+            const int32_t index = key == 0 ? (int32_t)i : file->order[i].event;
+            const entry *item = &file->entries[index];
+            const int64_t keys[] = {item->rank, item->tick, item->track};
+            file->order[i] = (atc_edge){keys[key], index};
+        }
+        ATC_TRY(atc_edges_sort(&file->host, file->order, file->count));
     }
-    if (a->rank != b->rank) {
-        return a->rank < b->rank ? -1 : 1;
-    }
-    return (a->index > b->index) - (a->index < b->index);
+    return ATC_OK;
 }
 
 static void put(writer *file, const void *bytes, size_t size) {
@@ -228,8 +234,8 @@ static atc_status put_track(writer *file, int32_t track, size_t *next) {
     put(file, "MTrk\0\0\0", 8);
     const size_t start = file->size;
     int64_t tick = 0;
-    for (; *next < file->count && file->entries[*next].track == track; ++*next) {
-        ATC_TRY(put_entry(file, &file->entries[*next], &tick));
+    for (; *next < file->count && file->entries[file->order[*next].event].track == track; ++*next) {
+        ATC_TRY(put_entry(file, &file->entries[file->order[*next].event], &tick));
     }
     const entry last = {track, atc_max64(tick, file->def.length),
                         .head = {ATC_MIDI_META, ATC_META_END_OF_TRACK, 0}, .head_size = 3};
@@ -243,18 +249,17 @@ static atc_status put_track(writer *file, int32_t track, size_t *next) {
 
 static atc_status write_all(writer *file) {
     ATC_TRY(add_maps(file));
+    // A note takes two.
+    ATC_TRY(make_room(file, 2 * (size_t)atc_min32(file->def.event_count, ATC_MIDI_MAX_EVENTS)));
     int32_t tracks = 1;
     for (int32_t i = 0; i < file->def.event_count; i++) {
         atc_midi_event event = atc_midi_event_defaults();
         ATC_TRY(atc_sized_read_at(&event, sizeof event, file->def.events, (size_t)i));
-        atc_report_at(&file->reporter, "events[%d]", (int)i);
+        file->event = i;
         ATC_TRY(add_event(file, &event));
         tracks = atc_max32(tracks, event.track + 1);
     }
-    file->reporter.place[0] = '\0';
-    if (file->count > 0) {
-        qsort(file->entries, file->count, sizeof *file->entries, in_file_order);
-    }
+    ATC_TRY(put_in_order(file));
     put(file, "MThd\0\0\0\6\0\1", 10);
     put_integer(file, (size_t)tracks, 2);
     put_integer(file, (size_t)file->def.ppq, 2);
@@ -276,6 +281,7 @@ atc_status atc_midi_write(const atc_midi_def *def, void *out, size_t capacity, s
     file.reporter.host = &file.host;
     const atc_status status = write_all(&file);
     atc_release(&file.host, file.entries);
+    atc_release(&file.host, file.order);
     *size = status == ATC_OK ? file.size : 0;
     return *size > capacity ? ATC_BUFFER_TOO_SMALL : status;
 }

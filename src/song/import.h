@@ -31,7 +31,8 @@ typedef struct atc_importer {
     bool roles[ATC_ROLE_COUNT];   // that some track has
 } atc_importer;
 
-// Adds `value` to an object, or with a null key to a list, and returns it; null on failure.
+// Adds `value` to an object, or with a null key to a list, and returns it; null on failure. The
+// key is not copied.
 struct json_object *atc_import_put(atc_importer *importer, struct json_object *parent,
                                    const char *key, struct json_object *value);
 void atc_import_number(atc_importer *importer, struct json_object *parent, const char *key,

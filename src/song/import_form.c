@@ -170,10 +170,10 @@ static void add_sections(form *made) {
     for (int32_t i = 0; i < made->count; i++) {
         char id[64];
         make_id(made, name_of(made, &made->starts[i]), id);
-        atc_import_number(made->importer, made->ids, id, i);
         json_object *section =
             atc_import_put(made->importer, made->sections, NULL, json_object_new_object());
         atc_import_text(made->importer, section, "id", id);
+        atc_import_number(made->importer, made->ids, id_at(made, i), i);
         atc_import_text(made->importer, section, "name", name_of(made, &made->starts[i]));
         atc_import_number(made->importer, section, "start", (double)made->starts[i].tick);
         atc_import_number(made->importer, section, "end", (double)end_of(made, i));

@@ -2,6 +2,7 @@
 #include "song/import.h"
 
 #include "attacca/sampler.h"
+#include "midi/file.h"
 #include "plan/ranges.h"
 #include "song/reader.h"
 #include "synth/channels.h"
@@ -27,7 +28,9 @@ static const struct {
 enum {
     TIMPANI = 47,
     LOW_KEY = 48,
-    MAX_VALUES = 490000
+    MAX_VALUES = 490000,
+    BATCH_EVENTS = 4096,
+    ITEM_SLOTS = 6, // for four fields; json-c would set aside 16, which is most of a note's memory
 };
 
 typedef struct part {
@@ -132,7 +135,11 @@ static json_object *add_item(band *all, json_object *list) {
                                     "split the file, or thin out its controllers",
                                     "there are more than %d notes and controllers", MAX_VALUES);
     }
-    return atc_import_put(importer, list, NULL, json_object_new_object());
+    json_object *item = atc_import_put(importer, list, NULL, json_object_new_object());
+    if (item != NULL && lh_table_resize(json_object_get_object(item), ITEM_SLOTS) != 0) {
+        importer->status = importer->status == ATC_OK ? ATC_OUT_OF_MEMORY : importer->status;
+    }
+    return item;
 }
 
 static void add_note(band *all, part *to, const atc_midi_event *event) {
@@ -170,18 +177,23 @@ static void add_event(band *all, part *to, const atc_midi_event *event) {
                       program ? (float)message->number : message->value);
 }
 
+static void deal_batch(band *all, part *to, int32_t first) {
+    const atc_midi_file *file = all->importer->file;
+    const int32_t end = atc_min32(first + BATCH_EVENTS, file->info.event_count);
+    for (int32_t i = first; all->importer->status == ATC_OK && i < end; i++) {
+        const atc_midi_event *event = &file->records[i].event;
+        if (is_channel_message(event) && event->message.type != ATC_MESSAGE_NOTE_OFF &&
+            reaches(all, event, to)) {
+            (event->message.type == ATC_MESSAGE_NOTE_ON ? add_note : add_event)(all, to, event);
+        }
+    }
+}
+
+// In batches, so that a part's notes lie together in memory for the passes that follow.
 static void deal_events(band *all) {
-    atc_importer *importer = all->importer;
-    atc_midi_event event;
-    for (int32_t i = 0;
-         importer->status == ATC_OK && atc_midi_file_get_event(importer->file, i, &event) == ATC_OK;
-         i++) {
-        for (int32_t j = 0; is_channel_message(&event) && j < all->count; j++) {
-            if (event.message.type != ATC_MESSAGE_NOTE_OFF &&
-                reaches(all, &event, &all->parts[j])) {
-                (event.message.type == ATC_MESSAGE_NOTE_ON ? add_note : add_event)(
-                    all, &all->parts[j], &event);
-            }
+    for (int32_t first = 0; first < all->importer->info.event_count; first += BATCH_EVENTS) {
+        for (int32_t i = 0; i < all->count; i++) {
+            deal_batch(all, &all->parts[i], first);
         }
     }
 }

@@ -5,18 +5,28 @@
 #include <json-c/json.h>
 #include <stdio.h>
 
-static void add_bytes(atc_text *text, const char *bytes, size_t size) {
-    char *grown =
-        text->failed ? NULL
-                     : atc_grow(text->host, text->bytes, &text->capacity, text->size + size + 1, 1);
-    if (grown == NULL) {
-        text->failed = true;
-        return;
+// Room is not cleared, so that what is never written costs no memory.
+static void grow(atc_text *text, size_t needed) {
+    const size_t capacity = needed + (needed < 16 ? 16 : needed);
+    char *grown = atc_allocate_raw(text->host, capacity, 1);
+    text->failed = grown == NULL;
+    if (grown != NULL) {
+        memcpy(grown, text->bytes == NULL ? "" : text->bytes, text->size);
+        atc_release(text->host, text->bytes);
+        text->bytes = grown;
+        text->capacity = capacity;
     }
-    text->bytes = grown;
-    memcpy(grown + text->size, bytes, size);
-    text->size += size;
-    grown[text->size] = '\0';
+}
+
+static void add_bytes(atc_text *text, const char *bytes, size_t size) {
+    if (!text->failed && text->size + size >= text->capacity) {
+        grow(text, text->size + size);
+    }
+    if (!text->failed) {
+        memcpy(text->bytes + text->size, bytes, size);
+        text->size += size;
+        text->bytes[text->size] = '\0';
+    }
 }
 
 void atc_text_add(atc_text *text, const char *part) {

@@ -55,8 +55,7 @@ static int32_t started_by(const atc_song_adaptive *adaptive, double tick) {
     return low;
 }
 
-static int32_t section_at(const atc_song_adaptive *adaptive, double tick) {
-    const int32_t started = started_by(adaptive, tick);
+static int32_t section_at(const atc_song_adaptive *adaptive, double tick, int32_t started) {
     const int32_t index = started == 0 ? -1 : adaptive->order[started - 1];
     return index >= 0 && tick < adaptive->sections[index].end ? index : -1;
 }
@@ -65,9 +64,8 @@ static double earliest_note(const atc_song *song, const atc_song_section *sectio
     return section->pickup - ATC_SONG_EARLY_SECONDS * section->maps.tempos[0].bpm / 60 * song->ppq;
 }
 
-int32_t atc_song_owner(const atc_song *song, const atc_song_event *event) {
+static int32_t owner_of(const atc_song *song, const atc_song_event *event, int32_t started) {
     const atc_song_adaptive *adaptive = song->adaptive;
-    const int32_t started = started_by(adaptive, event->tick);
     if (started < adaptive->section_count) {
         const atc_song_section *next = &adaptive->sections[adaptive->order[started]];
         const bool early = event->tick >= earliest_note(song, next) &&
@@ -76,7 +74,20 @@ int32_t atc_song_owner(const atc_song *song, const atc_song_event *event) {
             return adaptive->order[started];
         }
     }
-    return section_at(adaptive, event->tick);
+    return section_at(adaptive, event->tick, started);
+}
+
+int32_t atc_song_owner(const atc_song *song, const atc_song_event *event) {
+    return owner_of(song, event, started_by(song->adaptive, event->tick));
+}
+
+int32_t atc_song_next_owner(const atc_song *song, const atc_song_event *event, int32_t *started) {
+    const atc_song_adaptive *adaptive = song->adaptive;
+    while (*started < adaptive->section_count &&
+           adaptive->sections[adaptive->order[*started]].start <= event->tick) {
+        ++*started;
+    }
+    return owner_of(song, event, *started);
 }
 
 static double find_lead(const atc_song *song, int32_t index) {
@@ -101,7 +112,7 @@ void atc_song_place_sections(atc_song_reader *reader) {
     }
     for (int32_t i = 0; i < adaptive->marker_count; i++) {
         const double tick = (double)reader->markers[i].tick;
-        const int32_t index = section_at(adaptive, tick);
+        const int32_t index = section_at(adaptive, tick, started_by(adaptive, tick));
         reader->markers[i].section =
             index >= 0 && tick >= adaptive->sections[index].downbeat ? index : -1;
     }

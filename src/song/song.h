@@ -217,6 +217,9 @@ int64_t atc_song_section_frame(const atc_song *song, const atc_song_section *sec
 // early for, or else in whose range it starts. So a section's events lie in [lead, end).
 int32_t atc_song_owner(const atc_song *song, const atc_song_event *event);
 
+// The same for each of a track's events in turn, without a search. Start `*started` at 0.
+int32_t atc_song_next_owner(const atc_song *song, const atc_song_event *event, int32_t *started);
+
 // ---- The plan that live preview and bake share
 
 typedef struct atc_song_plan {

@@ -111,9 +111,10 @@ static void check_start(const atc_song_adaptive *adaptive, atc_reporter *reporte
 static void check_held_notes(const atc_song *song, const atc_song_track *track,
                              atc_reporter *reporter) {
     int32_t reported = -1;
+    int32_t started = 0;
     for (int32_t i = 0; i < track->event_count; i++) {
         const atc_song_event *note = &track->events[i];
-        const int32_t owner = atc_song_owner(song, note);
+        const int32_t owner = atc_song_next_owner(song, note, &started);
         if (owner < 0 || owner == reported || note->end <= song->adaptive->sections[owner].end) {
             continue;
         }
