@@ -4,6 +4,10 @@
 
 #include <stdio.h>
 
+enum {
+    QUICK_TRIES = 12, // of ranges, in a first look at each rule
+};
+
 typedef struct position {
     int32_t section, previous;
 } position;
@@ -19,7 +23,12 @@ typedef struct walk {
     int32_t rule; // only values that make it true are tried
     position start;
     bool *reported; // for each rule
-    bool *cleared;  // for each rule: it leads to no circle, unless by way of "@previous"
+    bool *cleared;  // for each rule: it leads to no circle that is worth reporting
+    // Without the rules that the first look cleared. A walk among these is quick, and finds every
+    // circle, but also some that a cleared rule would break.
+    atc_rule_trees uncleared;
+    const atc_rule_trees *among;
+    int64_t tries; // that are left; when they run out, there may be a circle
     // How far it had come at each of the solver's splits. Narrower ranges go on from there.
     progress *trail;
     size_t trail_capacity;
@@ -29,10 +38,11 @@ typedef struct walk {
 } walk;
 
 // Takes the rule that wins at `at`. ATC_NO when the music stays, or leaves by its `then`.
-static atc_verdict step(atc_graph *graph, position *at, int32_t *taken) {
+static atc_verdict step(const walk *circle, position *at, int32_t *taken) {
+    atc_graph *graph = circle->graph;
     const atc_plan *plan = graph->plan;
     atc_verdict first = {.truth = ATC_NO};
-    atc_contenders exits = atc_contenders_in(&graph->exits, at->section, INT32_MAX);
+    atc_contenders exits = atc_contenders_in(circle->among, at->section, INT32_MAX);
     for (int32_t i = 0; (i = atc_next_contender(&exits, &graph->solver)) >= 0;) {
         const atc_verdict verdict = atc_condition_in_ranges(&graph->solver, &plan->rules[i]);
         if (verdict.truth != ATC_NO && (plan->rules[i].to >= 0 || at->previous >= 0)) {
@@ -64,7 +74,7 @@ static bool is_worth_reporting(const walk *circle) {
     position at = circle->first;
     for (int32_t i = 0; i < circle->length; i++) {
         int32_t rule = 0;
-        (void)step(circle->graph, &at, &rule);
+        (void)step(circle, &at, &rule);
         if (!circle->reported[rule] && !is_rotation(circle->graph->plan, at.previous, rule)) {
             return true;
         }
@@ -73,14 +83,13 @@ static bool is_worth_reporting(const walk *circle) {
 }
 
 static atc_verdict walk_on(walk *circle, progress *way) {
-    const bool goes_back = circle->graph->plan->rules[circle->rule].to == ATC_TO_PREVIOUS;
     for (;;) {
         int32_t rule = 0;
-        const atc_verdict verdict = step(circle->graph, &way->at, &rule);
+        const atc_verdict verdict = step(circle, &way->at, &rule);
         if (verdict.truth != ATC_YES) {
             return verdict;
         }
-        if (circle->cleared[rule] && !goes_back) {
+        if (circle->cleared[rule]) {
             return (atc_verdict){.truth = ATC_NO};
         }
         way->length++;
@@ -97,6 +106,9 @@ static atc_verdict walk_on(walk *circle, progress *way) {
 
 static atc_verdict judge_walk(atc_solver *solver, void *context) {
     walk *circle = context;
+    if (circle->tries-- == 0) {
+        return (atc_verdict){.truth = ATC_YES};
+    }
     progress *trail = atc_grow(&solver->findings->host, circle->trail, &circle->trail_capacity,
                                solver->depth + 1, sizeof *trail);
     if (trail == NULL) {
@@ -119,7 +131,7 @@ static void report_circle(walk *circle) {
     position at = circle->first;
     for (int32_t i = 0; i < circle->length; i++) {
         int32_t rule = 0;
-        (void)step(circle->graph, &at, &rule);
+        (void)step(circle, &at, &rule);
         circle->reported[rule] = true;
         if (i == 0) {
             problem.section = at.previous;
@@ -140,9 +152,11 @@ static void report_circle(walk *circle) {
                      plan->sections[circle->first.section].id, route);
 }
 
-static bool finds_circle(walk *circle, int32_t rule, position start) {
+static bool may_find_circle(walk *circle, int32_t rule, position start, int64_t tries) {
     circle->rule = rule;
     circle->start = start;
+    circle->tries = tries;
+    circle->among = &circle->uncleared;
     return atc_solve(&circle->graph->solver, judge_walk, circle) == ATC_YES;
 }
 
@@ -152,29 +166,12 @@ static bool is_suspect(const walk *circle, int32_t rule) {
            !circle->reported[rule] && !circle->cleared[rule];
 }
 
-// A walk ends at a rule that is cleared. In the order of a long chain of rules, each would be
-// followed to its end; shuffled, they soon meet.
-static void clear_rules(walk *circle) {
-    const atc_plan *plan = circle->graph->plan;
-    int32_t *order =
-        atc_findings_allocate(circle->graph->findings, plan->rule_count, sizeof *order);
-    uint64_t random = 0;
-    for (int32_t i = 0; order != NULL && i < plan->rule_count; i++) {
-        const uint64_t other = atc_random_next(&random) % ((uint64_t)i + 1);
-        order[i] = order[other];
-        order[other] = i;
-    }
-    for (int32_t i = 0; i < plan->rule_count && atc_check_goes_on(circle->graph, -1, 0); i++) {
-        const int32_t to = plan->rules[order[i]].to;
-        if (to >= 0 && is_suspect(circle, order[i])) {
-            circle->cleared[order[i]] = !finds_circle(circle, order[i], (position){to, -1});
-        }
-    }
-}
-
 static void search_from(walk *circle, int32_t rule, position start) {
-    while (finds_circle(circle, rule, start)) {
-        report_circle(circle);
+    if (may_find_circle(circle, rule, start, INT64_MAX)) {
+        circle->among = &circle->graph->exits.trees;
+        while (atc_solve(&circle->graph->solver, judge_walk, circle) == ATC_YES) {
+            report_circle(circle);
+        }
     }
 }
 
@@ -184,12 +181,41 @@ static int32_t next_way_back(const walk *circle, atc_exits *exits) {
     while (rule >= 0 && !is_suspect(circle, rule)) {
         rule = atc_next_exit(exits);
     }
-    return circle->graph->solver.gave_up ? -1 : rule;
+    return rule;
 }
 
 static bool has_way_back(const walk *circle, int32_t section) {
     atc_exits exits = atc_exits_to(&circle->graph->exits, section, ATC_TO_PREVIOUS);
     return next_way_back(circle, &exits) >= 0;
+}
+
+// Where "@previous" may come next, what follows a rule depends on the section that it left.
+static void clear_rules(walk *circle, const int32_t *order, int64_t tries) {
+    const atc_plan *plan = circle->graph->plan;
+    for (int32_t i = 0; i < plan->rule_count && atc_check_goes_on(circle->graph, -1, 0); i++) {
+        const int32_t to = plan->rules[order[i]].to;
+        if (to >= 0 && is_suspect(circle, order[i]) && !has_way_back(circle, to)) {
+            circle->cleared[order[i]] =
+                !may_find_circle(circle, order[i], (position){to, -1}, tries);
+        }
+    }
+}
+
+// A walk ends at a rule that is cleared, so the easy ones go first. And in their own order, each of
+// a long chain of rules would be followed to its end; shuffled, they soon meet.
+static void clear_all_rules(walk *circle) {
+    const atc_plan *plan = circle->graph->plan;
+    atc_findings *findings = circle->graph->findings;
+    int32_t *order = atc_findings_allocate(findings, plan->rule_count, sizeof *order);
+    uint64_t random = 0;
+    for (int32_t i = 0; order != NULL && i < plan->rule_count; i++) {
+        const uint64_t other = atc_random_next(&random) % ((uint64_t)i + 1);
+        order[i] = order[other];
+        order[other] = i;
+    }
+    clear_rules(circle, order, QUICK_TRIES);
+    (void)atc_rule_trees_init(&circle->uncleared, plan, circle->cleared, findings);
+    clear_rules(circle, order, INT64_MAX);
 }
 
 static void search_ways_back(walk *circle, position start) {
@@ -211,7 +237,8 @@ static void search_ways_in(walk *circle) {
     }
     for (int32_t i = 0; i < plan->rule_count && atc_check_goes_on(graph, -1, 0); i++) {
         const int32_t to = graph->live[i] ? plan->rules[i].to : -1;
-        for (int32_t k = 0; to >= 0 && k < atc_source_count(plan, i) && has_way_back(circle, to);
+        for (int32_t k = 0; to >= 0 && k < atc_source_count(plan, i) && !graph->solver.gave_up &&
+                            has_way_back(circle, to);
              k++) {
             const int32_t source = atc_source_at(plan, i, k);
             if (source >= 0 && atc_rule_taken(graph, source, i)) {
@@ -227,8 +254,9 @@ void atc_check_bouncing(atc_graph *graph) {
         .graph = graph,
         .reported = atc_findings_allocate(graph->findings, plan->rule_count, sizeof(bool)),
         .cleared = atc_findings_allocate(graph->findings, plan->rule_count, sizeof(bool)),
+        .uncleared = graph->exits.trees,
     };
-    clear_rules(&circle);
+    clear_all_rules(&circle);
     for (int32_t i = 0; i < plan->rule_count && atc_check_goes_on(graph, -1, 0); i++) {
         if (plan->rules[i].to >= 0 && is_suspect(&circle, i)) {
             search_from(&circle, i, (position){plan->rules[i].to, -1});

@@ -56,14 +56,15 @@ static atc_status shelve(const atc_plan *plan, const atc_ranked *order, int32_t 
     return ATC_OK;
 }
 
-static atc_status plant_trees(atc_exit_index *index, atc_ranked *order, atc_findings *findings) {
-    const atc_plan *plan = index->plan;
+atc_status atc_rule_trees_init(atc_rule_trees *trees, const atc_plan *plan, const bool *left_out,
+                               atc_findings *findings) {
+    atc_ranked *order = atc_findings_allocate(findings, plan->rule_count, sizeof *order);
     atc_rule_node *leaves = atc_findings_allocate(findings, plan->rule_count, sizeof *leaves);
     atc_rule_node *sorted = atc_findings_allocate(findings, plan->rule_count, sizeof *sorted);
     ATC_TRY(findings->status);
     int32_t count = 0;
     for (int32_t i = 0; i < plan->rule_count; i++) {
-        if (plan->rules[i].automatic) {
+        if (plan->rules[i].automatic && (left_out == NULL || !left_out[i])) {
             sorted[count++] = leaves[i] = atc_rule_leaf(plan, i);
         }
     }
@@ -73,12 +74,13 @@ static atc_status plant_trees(atc_exit_index *index, atc_ranked *order, atc_find
     }
     atc_shelves alike = {0};
     ATC_TRY(shelve(plan, order, count, findings, &alike));
-    const int32_t *starts = index->tree_starts = alike.starts;
-    index->trees =
-        atc_findings_allocate(findings, starts[plan->section_count + 1], sizeof *index->trees);
+    const int32_t *starts = alike.starts;
+    atc_rule_node *nodes =
+        atc_findings_allocate(findings, starts[plan->section_count + 1], sizeof *nodes);
     ATC_TRY(findings->status);
+    *trees = (atc_rule_trees){plan, alike.starts, nodes};
     for (int32_t i = 0; i <= plan->section_count; i++) {
-        atc_rule_tree_build(index->trees + starts[i], leaves, alike.rules + starts[i],
+        atc_rule_tree_build(nodes + starts[i], leaves, alike.rules + starts[i],
                             starts[i + 1] - starts[i]);
     }
     return ATC_OK;
@@ -95,7 +97,7 @@ atc_status atc_exit_index_init(atc_exit_index *index, const atc_plan *plan,
     ATC_TRY(shelve(plan, order, plan->rule_count, findings, &index->in_order));
     atc_sort_ranked(order, plan->rule_count);
     ATC_TRY(shelve(plan, order, plan->rule_count, findings, &index->by_destination));
-    return plant_trees(index, order, findings);
+    return atc_rule_trees_init(&index->trees, plan, NULL, findings);
 }
 
 static atc_rule_list shelf_of(atc_shelves shelves, int32_t section) {
@@ -148,15 +150,15 @@ int32_t atc_next_exit(atc_exits *exits) {
     }
 }
 
-static atc_rule_nodes tree_of(const atc_exit_index *index, int32_t section) {
-    return (atc_rule_nodes){index->trees + index->tree_starts[section],
-                            index->trees + index->tree_starts[section + 1]};
+static atc_rule_nodes tree_of(const atc_rule_trees *trees, int32_t section) {
+    return (atc_rule_nodes){trees->nodes + trees->starts[section],
+                            trees->nodes + trees->starts[section + 1]};
 }
 
-atc_contenders atc_contenders_in(const atc_exit_index *index, int32_t section, int32_t before) {
+atc_contenders atc_contenders_in(const atc_rule_trees *trees, int32_t section, int32_t before) {
     return (atc_contenders){section,
-                            tree_of(index, section),
-                            tree_of(index, index->plan->section_count),
+                            tree_of(trees, section),
+                            tree_of(trees, trees->plan->section_count),
                             {.before = before}};
 }
 

@@ -10,14 +10,22 @@ typedef struct atc_shelves {
     int32_t *starts, *rules;
 } atc_shelves;
 
+// A tree for each shelf, of rules that have a condition.
+typedef struct atc_rule_trees {
+    const atc_plan *plan;
+    int32_t *starts;
+    atc_rule_node *nodes;
+} atc_rule_trees;
+
 typedef struct atc_exit_index {
     const atc_plan *plan;
     atc_shelves in_order, by_destination;
-    int32_t *tree_starts; // of the rules that have a condition
-    atc_rule_node *trees;
+    atc_rule_trees trees;
 } atc_exit_index;
 
-// It lives as long as the findings.
+// Both live as long as the findings. `left_out` has a flag for each rule, or is null.
+atc_status atc_rule_trees_init(atc_rule_trees *trees, const atc_plan *plan, const bool *left_out,
+                               atc_findings *findings);
 atc_status atc_exit_index_init(atc_exit_index *index, const atc_plan *plan, atc_findings *findings);
 
 // Whether the rule leads from that section to another.
@@ -53,7 +61,7 @@ typedef struct atc_contenders {
 } atc_contenders;
 
 // Of the rules that come before `before`.
-atc_contenders atc_contenders_in(const atc_exit_index *index, int32_t section, int32_t before);
+atc_contenders atc_contenders_in(const atc_rule_trees *trees, int32_t section, int32_t before);
 
 // -1 after the last.
 int32_t atc_next_contender(atc_contenders *contenders, atc_solver *solver);

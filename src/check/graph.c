@@ -37,7 +37,7 @@ static atc_verdict judge_contest(atc_solver *solver, void *context) {
             return verdict;
         }
     }
-    atc_contenders rivals = atc_contenders_in(&asked->graph->exits, asked->section,
+    atc_contenders rivals = atc_contenders_in(&asked->graph->exits.trees, asked->section,
                                               asked->winner < 0 ? INT32_MAX : asked->winner);
     for (int32_t i = 0; (i = atc_next_contender(&rivals, solver)) >= 0;) {
         const atc_plan_rule *rule = &plan->rules[i];
