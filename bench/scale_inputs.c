@@ -2,12 +2,12 @@
 
 #include "measure.h"
 
+#include "attacca/definition.h"
 #include "attacca/midi.h"
 
 #include <math.h>
 #include <sndfile.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 enum {
@@ -67,35 +67,30 @@ static section_name name_of(scale_shape shape, int section) {
 
 // A marker, a tempo and a meter for each section.
 static void write_conductor(scale_shape shape) {
-    const size_t count = (size_t)shape.sections;
-    struct {
-        section_name *names;
-        atc_midi_event *markers;
-        atc_tempo_point *tempos;
-        atc_meter_point *meters;
-    } all = {calloc(count, sizeof *all.names), calloc(count, sizeof *all.markers),
-             calloc(count, sizeof *all.tempos), calloc(count, sizeof *all.meters)};
-    require(all.names && all.markers && all.tempos && all.meters, "allocating");
+    static section_name names[ATC_MAX_SECTIONS];
+    static atc_midi_event markers[ATC_MAX_SECTIONS];
+    static atc_tempo_point tempos[ATC_MAX_SECTIONS];
+    static atc_meter_point meters[ATC_MAX_SECTIONS];
     for (int32_t i = 0; i < shape.sections; i++) {
-        all.names[i] = name_of(shape, i);
-        all.markers[i] = atc_midi_event_defaults();
-        all.markers[i].tick = (int64_t)i * shape.bars * BAR_TICKS;
-        all.markers[i].meta = ATC_META_MARKER;
-        all.markers[i].text = all.names[i].text;
-        all.tempos[i] = atc_tempo_point_defaults();
-        all.tempos[i].quarter = 4.0 * i * shape.bars;
-        all.tempos[i].bpm = 120 + i % 2;
-        all.meters[i] = atc_meter_point_defaults();
-        all.meters[i].bar = 1 + i * shape.bars;
-        all.meters[i].numerator = all.meters[i].denominator = i % 2 == 0 ? 4 : 8;
+        names[i] = name_of(shape, i);
+        markers[i] = atc_midi_event_defaults();
+        markers[i].tick = (int64_t)i * shape.bars * BAR_TICKS;
+        markers[i].meta = ATC_META_MARKER;
+        markers[i].text = names[i].text;
+        tempos[i] = atc_tempo_point_defaults();
+        tempos[i].quarter = 4.0 * i * shape.bars;
+        tempos[i].bpm = 120 + i % 2;
+        meters[i] = atc_meter_point_defaults();
+        meters[i].bar = 1 + i * shape.bars;
+        meters[i].numerator = meters[i].denominator = i % 2 == 0 ? 4 : 8;
     }
     atc_tempo_map *tempo_map = NULL;
     atc_meter_map *meter_map = NULL;
-    require(atc_tempo_map_create(all.tempos, shape.sections, NULL, &tempo_map) == ATC_OK &&
-                atc_meter_map_create(all.meters, shape.sections, NULL, &meter_map) == ATC_OK,
+    require(atc_tempo_map_create(tempos, shape.sections, NULL, &tempo_map) == ATC_OK &&
+                atc_meter_map_create(meters, shape.sections, NULL, &meter_map) == ATC_OK,
             "making the maps");
     atc_midi_def def = atc_midi_def_defaults();
-    def.events = all.markers;
+    def.events = markers;
     def.event_count = shape.sections;
     def.tempo_map = tempo_map;
     def.meter_map = meter_map;
@@ -107,10 +102,6 @@ static void write_conductor(scale_shape shape) {
             "writing the MIDI file");
     atc_tempo_map_destroy(tempo_map);
     atc_meter_map_destroy(meter_map);
-    free(all.names);
-    free(all.markers);
-    free(all.tempos);
-    free(all.meters);
 }
 
 static void write_stem(scale_shape shape, int section, const char *layer) {

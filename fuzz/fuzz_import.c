@@ -33,7 +33,8 @@ static void merge(atc_import_job *job, char *text) {
         "'layers': [{'id': 'pad'}, {'id': 'lead'}], 'sections': ["
         "{'id': 'calm', 'bars': 2, 'stems': {'pad': 'a_v2.wav', 'lead': 'b.wav'}},"
         "{'id': 'war', 'bars': 1, 'stems': {'pad': 'c.wav'}}],"
-        "'transitions': [{'to': 'war', 'when': {'all': [{'parameter': 'state', 'value': "
+        "'transitions': [{'except': ['calm'], 'to': 'war', 'when': {'all': [{'parameter': 'state', "
+        "'value': "
         "'War'}]}}]}";
     char *record = strchr(text, '\f');
     if (record != NULL) {

@@ -9,8 +9,8 @@
     "[{'id': '" id "', 'bars': " bars ", "                                                        \
     "'stems': {'pad': 'a.wav'}}, {'id': 'old', 'then': '" id                                      \
     "', 'stems': {'pad': {'body': {'path': 'd.wav'}}}}], "                                        \
-    "'transitions': [{'from': ['" id                                                              \
-    "'], 'to': 'old', 'when': {'all': [{'parameter': 'state', 'value': 'Calm'}]}}]}"
+    "'transitions': [{'from': ['" id "'], 'except': ['old'], 'to': 'old', 'when': {'all': "       \
+    "[{'parameter': 'state', 'value': 'Calm'}]}}]}"
 
 int main(void) {
     SEED("Stems/02 Calm/Theme - Pad_F#m_138bpm4-4_L16M-P1M (RT 3.0)_240115_1432_take2 copy");

@@ -207,8 +207,11 @@ static void clear_all_rules(walk *circle) {
     const atc_plan *plan = circle->graph->plan;
     atc_findings *findings = circle->graph->findings;
     int32_t *order = atc_findings_allocate(findings, plan->rule_count, sizeof *order);
+    if (order == NULL) {
+        return;
+    }
     uint64_t random = 0;
-    for (int32_t i = 0; order != NULL && i < plan->rule_count; i++) {
+    for (int32_t i = 0; i < plan->rule_count; i++) {
         const uint64_t other = atc_random_next(&random) % ((uint64_t)i + 1);
         order[i] = order[other];
         order[other] = i;
