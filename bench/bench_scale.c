@@ -331,6 +331,7 @@ int main(int count, char **arguments) {
     static const char *const titles[] = {
         [SCALE_NAMED] = "50 sections and 100 rules, against 500 and 1,000",
         [SCALE_ANYWHERE] = "The same, with half of the rules leaving any section",
+        [SCALE_PICKUPS] = "The same, with a pickup of its own for each section",
         [SCALE_LEVELS] = "The same, with rules that climb and fall level by level",
         [SCALE_FAMILIES] = "The same, in families, with a MIDI marker, tempo and meter for each",
     };

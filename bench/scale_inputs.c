@@ -129,9 +129,12 @@ void write_scale_music(scale_shape shape) {
         write_stem(shape, i, "Pads");
         write_stem(shape, i, "Drums");
         (void)fprintf(file,
-                      "{\"id\": \"s%d\", \"bars\": %d, \"loop\": true, \"stems\": {\"pads\": "
+                      "{\"id\": \"s%d\", \"bars\": %d, \"loop\": true, \"pickupBeats\": %g, "
+                      "\"stems\": {\"pads\": "
                       "\"stems/%s_Pads.wav\", \"drums\": \"stems/%s_Drums.wav\"}},\n",
-                      i, (int)shape.bars, name.text, name.text);
+                      i, (int)shape.bars,
+                      shape.rules == SCALE_PICKUPS ? (i + 1.0) / shape.sections : 0, name.text,
+                      name.text);
     }
     (void)fputs("],", file);
     write_rules(file, shape);

@@ -8,6 +8,7 @@
 typedef enum scale_rules {
     SCALE_NAMED,    // from the section before, and from one afar
     SCALE_ANYWHERE, // from the section before, and from any
+    SCALE_PICKUPS,  // the same, and each section has a pickup of its own length
     SCALE_LEVELS,   // from the one below as it rises, and from the one above as it falls
     SCALE_FAMILIES, // as for SCALE_ANYWHERE, but sections are pairs, and a MIDI file marks them
 } scale_rules;

@@ -125,7 +125,8 @@ static atc_verdict judge_walk(atc_solver *solver, void *context) {
 static void report_circle(walk *circle) {
     const atc_plan *plan = circle->graph->plan;
     atc_problem problem = atc_problem_of(
-        "bouncing-rules", "make their conditions exclude each other, or narrow their \"from\"");
+        "bouncing-rules",
+        "make their conditions exclude each other, narrow their \"from\", or add an \"except\"");
     char route[512] = "";
     size_t length = 0;
     position at = circle->first;

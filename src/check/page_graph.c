@@ -202,20 +202,26 @@ static void write_condition(atc_page *page, const atc_plan_rule *rule) {
     atc_page_markup(page, "%s", both ? ")" : "");
 }
 
+static void write_sections(atc_page *page, const int32_t *sections, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        atc_page_wrap(page, i > 0 ? ", <bdi>" : "<bdi>", page->plan->sections[sections[i]].id,
+                      "</bdi>");
+    }
+}
+
 static void write_rule(atc_page *page, int32_t index) {
     static const char *const quanta[] = {"",    "at once",     "beat",       "bar",
                                          "bar", "section end", "exit marker"};
     const atc_plan *plan = page->plan;
     const atc_plan_rule *rule = &plan->rules[index];
     if (rule->to == -1) {
-        atc_page_markup(page, "<td colspan=\"4\"><i>left out: it names something unknown</i></td>");
+        atc_page_markup(page, "<td colspan=\"4\"><i>left out: see the problems</i></td>");
         return;
     }
     atc_page_markup(page, "<td>%s", rule->from_any ? "<i>any</i>" : "");
-    for (int32_t i = 0; !rule->from_any && i < rule->from_count; i++) {
-        atc_page_wrap(page, i > 0 ? ", <bdi>" : "<bdi>", plan->sections[rule->from[i]].id,
-                      "</bdi>");
-    }
+    write_sections(page, rule->from, rule->from_count);
+    atc_page_markup(page, "%s", rule->except_count > 0 ? " <i>except</i> " : "");
+    write_sections(page, rule->except, rule->except_count);
     atc_page_wrap(page, "</td><td>", atc_destination_id(plan, index), "</td><td>");
     write_condition(page, rule);
     if (rule->move.quantum == ATC_QUANTUM_BARS && rule->move.every > 1) {

@@ -45,10 +45,12 @@ static void explain_idle_rule(atc_graph *graph, int32_t rule, int32_t source, in
     const atc_plan *plan = graph->plan;
     const char *to = atc_destination_id(plan, rule);
     if (source < 0) {
-        atc_findings_add(
-            graph->findings,
-            about_rule(graph, rule, "impossible-rule", "name another playable section in \"from\""),
-            "the rule to \"%s\" has no section to leave", to);
+        atc_findings_add(graph->findings,
+                         about_rule(graph, rule, "impossible-rule",
+                                    plan->rules[rule].except_count > 0
+                                        ? "take a section out of \"except\""
+                                        : "name another playable section in \"from\""),
+                         "the rule to \"%s\" has no section to leave", to);
     } else if (winning >= 0) {
         atc_findings_add(graph->findings,
                          about_rule(graph, rule, "rule-never-lands",

@@ -5,7 +5,7 @@
 #include "import/tree.h"
 
 // The fields that refer to sections.
-#define ATC_SECTION_FIELDS "start then from except to segment"
+#define ATC_SECTION_REFERENCES "start then from except to segment"
 
 static inline bool atc_is_file(const atc_node *node) {
     return node != NULL && node->text != NULL && strchr(node->text, '.') != NULL;

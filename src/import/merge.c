@@ -152,7 +152,7 @@ static bool is_dangling(const merge_state *merger, const char *field, const atc_
     if (node->text == NULL || field == NULL) {
         return false;
     }
-    if (atc_is_among(field, ATC_SECTION_FIELDS)) {
+    if (atc_is_among(field, ATC_SECTION_REFERENCES)) {
         return lists(&merger->deleted_sections, node->text);
     }
     if (strcmp(field, "value") == 0) {

@@ -94,7 +94,7 @@ static void follow_sections(atc_import_job *job, atc_node *root, const atc_node 
     atc_node_table known = atc_sections_of(job, root);
     const atc_node_table strangers = find_strangers(edited, &known);
     const atc_node_table files = atc_files_in(job, strangers.count > 0 ? root : NULL);
-    new_names renaming = {{.job = job}, .fields = ATC_SECTION_FIELDS};
+    new_names renaming = {{.job = job}, .fields = ATC_SECTION_REFERENCES};
     ATC_EACH(section, strangers.count > 0 ? atc_node_get(root, "sections") : NULL) {
         const char *id = atc_node_text(section, "id");
         if (id == NULL || atc_node_table_find(&kept, id) != NULL) {

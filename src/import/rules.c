@@ -12,10 +12,11 @@ typedef struct bridge {
 typedef struct state_map {
     atc_import_job *job;
     const atc_import_section *sections;
-    int32_t count;       // of those that are neither stingers nor segments, which come first
-    const char **states; // of each
-    atc_index named;     // by id, and by family
-    atc_index members;   // by state
+    int32_t count;        // of those that are neither stingers nor segments, which come first
+    int32_t first_ending; // they come last among those
+    const char **states;  // of each
+    atc_index named;      // by id, and by family
+    atc_index members;    // by state
     bridge *bridges;
     int32_t bridge_count;
     atc_index crossings; // the bridges, by where they come from and the state that they lead to
@@ -37,6 +38,7 @@ static state_map map_states(atc_import_job *job) {
             atc_index_add(&map.named, atc_text_key(sections[i].family), i);
         }
         map.count++;
+        map.first_ending += sections[i].role != ATC_ROLE_ENDING;
     }
     map.states = atc_job_allocate(job, (size_t)map.count, sizeof(char *));
     for (int32_t i = 0; i < map.count; i++) {
@@ -103,16 +105,15 @@ static void list_bridges(state_map *map) {
 // would hardly fire.
 static bool is_bridged(const state_map *map, const char *state) {
     const bool from_anywhere = atc_index_count(&map->crossings, crossing(NULL, state)) > 0;
-    for (int32_t i = 0; !from_anywhere && i < map->count; i++) {
-        if (map->states[i] != state && map->sections[i].role != ATC_ROLE_ENDING &&
-            !has_bridge(map, i, state)) {
+    for (int32_t i = 0; !from_anywhere && i < map->first_ending; i++) {
+        if (map->states[i] != state && !has_bridge(map, i, state)) {
             return false;
         }
     }
     return true;
 }
 
-// What a rule to `state` leaves: `only`, or else anywhere but the state itself.
+// What a rule to `state` leaves: `only`, or else anywhere but a family itself and the endings.
 static const char *spell_sources(const state_map *map, const char *state, const char *only) {
     const atc_group named = only == NULL ? atc_index_find(&map->members, atc_text_key(state))
                                          : atc_index_find(&map->named, atc_text_key(only));
@@ -122,6 +123,11 @@ static const char *spell_sources(const state_map *map, const char *state, const 
     atc_job_list ids = {.job = map->job};
     for (int32_t i = 0; i < named.count; i++) {
         ATC_ADD(&ids, "%s", atc_job_quote(map->job, map->sections[named.items[i]].id));
+    }
+    for (int32_t i = map->first_ending; only == NULL && i < map->count; i++) {
+        if (map->states[i] != state) {
+            ATC_ADD(&ids, "%s", atc_job_quote(map->job, map->sections[i].id));
+        }
     }
     return atc_job_format(map->job, "\"%s\": [%s], ", only == NULL ? "except" : "from",
                           atc_job_join(&ids, ", "));

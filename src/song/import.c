@@ -17,9 +17,9 @@ enum {
 json_object *atc_import_put(atc_importer *importer, json_object *parent, const char *key,
                             json_object *value) {
     if (parent != NULL && value != NULL &&
-        (key == NULL ? json_object_array_add(parent, value)
-                     : json_object_object_add_ex(parent, key, value,
-                                                 JSON_C_OBJECT_ADD_CONSTANT_KEY)) == 0) {
+        (key == NULL
+             ? json_object_array_add(parent, value)
+             : json_object_object_add_ex(parent, key, value, JSON_C_OBJECT_KEY_IS_CONSTANT)) == 0) {
         return value;
     }
     json_object_put(value);

@@ -67,6 +67,10 @@ TEST(rules_that_cannot_work) {
     assert_problems(EXTRA(IS("n", "==", 1.5)), "impossible-rule");
     assert_problems(EXTRA(IS("area", "!=", 0) "," IS("area", "!=", 1)), "impossible-rule");
     assert_problems(TWO RULES(THERE_AND_BACK "," FROM("a", "a", "")), "impossible-rule");
+    assert_contains(
+        assert_problems(TWO RULES(THERE_AND_BACK ", {'except': 'a', 'to': 'b'}"), "impossible-rule")
+            ->remedy,
+        "\"except\"");
     assert_contains(assert_problems(EXTRA(IS("x", ">", 0.7)), "shadowed-rule")->message,
                     "such as rule 1 wins");
     // One value is enough to keep a rule alive, and here to make it bounce.

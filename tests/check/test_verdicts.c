@@ -180,14 +180,14 @@ TEST(the_longest_wait_is_the_players) {
 static void write_open_rules(char *text, size_t capacity, uint64_t random, bool spelled_out) {
     static const char *const flows[] = {"'loop': true", "'then': 'a'", "'then': 'c'"};
     static const char *const timings[] = {"'quantize': 'bar'", "'quantize': 'sectionEnd'",
-                                          "'minDwellBeats': 6"};
+                                          "'minDwellBeats': 6", "'quantize': 'beat'"};
     static const char *const sources[][2] = {{"'from': '*'", "'from': ['a', 'b', 'c']"},
                                              {"'except': 'a'", "'from': ['b', 'c']"},
                                              {"'except': 'c'", "'from': ['a', 'b']"}};
     size_t length = (size_t)snprintf(text, capacity, "'sections': [");
     for (int i = 0; i < SECTIONS; i++) {
         const int bars = 1 + below(&random, 2);
-        const int pickup = 3 * below(&random, 2);
+        const int pickup = below(&random, 3) * 5 / 2;
         length += (size_t)snprintf(text + length, capacity - length,
                                    "{'id': '%c', 'bars': %d, 'pickupBeats': %d, %s},", 'a' + i,
                                    bars, pickup, flows[below(&random, 3)]);
@@ -195,7 +195,7 @@ static void write_open_rules(char *text, size_t capacity, uint64_t random, bool 
     length += (size_t)snprintf(text + length, capacity - length, "], 'transitions': [");
     for (int i = 0; i < 8; i++) {
         const char *from = sources[below(&random, 3)][spelled_out];
-        const char *timing = timings[below(&random, 3)];
+        const char *timing = timings[below(&random, 4)];
         length += (size_t)snprintf(
             text + length, capacity - length,
             "{%s, %s, 'to': '%c', 'when': {'all': [{'parameter': 'x', 'value': %g}]}},", from,
@@ -207,7 +207,7 @@ static void write_open_rules(char *text, size_t capacity, uint64_t random, bool 
 TEST(a_rule_from_any_section_waits_like_one_that_names_them) {
     atc_check_options options = atc_check_options_defaults();
     options.plan_only = true;
-    for (uint64_t seed = 1; seed <= 200; seed++) {
+    for (uint64_t seed = 1; seed <= 400; seed++) {
         char fields[4096];
         atc_wait named[8];
         write_open_rules(fields, sizeof fields, seed, true);

@@ -2,6 +2,7 @@
 #include "cli/little_music.h"
 
 #include <json.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 TEST(bad_usage_is_status_2) {
@@ -117,7 +118,7 @@ TEST(info_prints_json) {
     json_object_put(root);
 }
 
-TEST(info_names_the_sections_that_a_rule_does_not_leave) {
+TEST(info_and_the_report_name_the_sections_that_a_rule_does_not_leave) {
     const char *path = write_text("except.mmusic",
                                   "{\"tempo\": 120, \"sections\": [{\"id\": \"a\", \"bars\": 1}, "
                                   "{\"id\": \"b\", \"bars\": 1},"
@@ -132,6 +133,10 @@ TEST(info_names_the_sections_that_a_rule_does_not_leave) {
     assert_int_equal(json_pointer_get(root, "/transitions/0/except/1", &value), 0);
     assert_string_equal(json_object_get_string(value), "c");
     json_object_put(root);
+    (void)assert_exit(run_attacca("check", path, "--report", temp_path("except.html")), 0);
+    char *page = read_bytes(temp_path("except.html"), NULL);
+    assert_contains(page, "<i>any</i> <i>except</i> <bdi>b</bdi>, <bdi>c</bdi></td>");
+    free(page);
 }
 
 int main(void) {
@@ -142,7 +147,7 @@ int main(void) {
         cmocka_unit_test(the_environment_chooses_the_code_path),
         cmocka_unit_test(info_speaks_a_musicians_words_and_no_escape_codes),
         cmocka_unit_test(info_prints_json),
-        cmocka_unit_test(info_names_the_sections_that_a_rule_does_not_leave),
+        cmocka_unit_test(info_and_the_report_name_the_sections_that_a_rule_does_not_leave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -162,7 +162,7 @@ TEST(what_was_renamed_by_hand_is_followed) {
     assert_level(out, 3 * STEM_BAR, 0.19);
 }
 
-TEST(a_familys_rule_leaves_all_but_its_members_as_they_come_and_go) {
+TEST(a_familys_rule_spares_its_members_and_the_endings_as_they_come) {
     import_first();
     (void)add_stem("Cave1_Pad.wav", STEM_BAR, 0.16F);
     (void)add_stem("Cave2_Pad.wav", STEM_BAR, 0.32F);
@@ -179,6 +179,12 @@ TEST(a_familys_rule_leaves_all_but_its_members_as_they_come_and_go) {
     for (size_t bar = 0; bar < ATC_COUNT(levels); bar++) {
         assert_level(out, bar * STEM_BAR + 8000, levels[bar]);
     }
+
+    (void)add_stem("Outro_Pad.wav", 2 * STEM_BAR, 0.25F);
+    import_again();
+    out = play_manifest("1 set state Cave\n3 goto outro\n", 5 * STEM_BAR);
+    assert_level(out, 3 * STEM_BAR + 8000, 0.25);
+    assert_level(out, 4 * STEM_BAR + 8000, 0);
 }
 
 TEST(a_new_stem_that_sections_share_joins_each_of_them) {
@@ -296,7 +302,7 @@ int main(void) {
         cmocka_unit_test(a_renamed_folder_keeps_its_manifest),
         cmocka_unit_test(a_conflict_keeps_the_edit_and_says_so),
         cmocka_unit_test(what_was_renamed_by_hand_is_followed),
-        cmocka_unit_test(a_familys_rule_leaves_all_but_its_members_as_they_come_and_go),
+        cmocka_unit_test(a_familys_rule_spares_its_members_and_the_endings_as_they_come),
         cmocka_unit_test(a_new_stem_that_sections_share_joins_each_of_them),
         cmocka_unit_test(files_that_go_take_their_entries_but_no_comment),
         cmocka_unit_test(a_hand_written_manifest_only_gains_new_files),
