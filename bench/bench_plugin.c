@@ -49,24 +49,14 @@ typedef struct rounds {
     double here[ROUNDS], there[ROUNDS];
 } rounds;
 
-static int by_size(const void *left, const void *right) {
-    const double difference = *(const double *)left - *(const double *)right;
-    return (difference > 0) - (difference < 0);
-}
-
-static double median(double values[ROUNDS]) {
-    qsort(values, ROUNDS, sizeof *values, by_size);
-    return values[ROUNDS / 2];
-}
-
 static void print_rounds(const char *name, const char *clock, rounds *times) {
     double added[ROUNDS];
     for (int32_t i = 0; i < ROUNDS; i++) {
         added[i] = 100 * (times->there[i] / times->here[i] - 1);
     }
-    const double middle = median(added);
+    const double middle = median(added, ROUNDS);
     printf("%-13s %-10s %8.1f %8.1f %+7.1f%%   %+.1f%% to %+.1f%%\n", name, clock,
-           median(times->here), median(times->there), middle, added[ROUNDS / 4],
+           median(times->here, ROUNDS), median(times->there, ROUNDS), middle, added[ROUNDS / 4],
            added[3 * ROUNDS / 4]);
 }
 

@@ -13,7 +13,6 @@
 #include "song/midi.h"
 
 #include <json-c/json.h>
-#include <math.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -21,7 +20,7 @@
 #include <unistd.h>
 
 enum {
-    FEWEST_ROUNDS = 3,
+    FEWEST_ROUNDS = 5,
     MOST_ROUNDS = 25,
     ROUNDS_MILLISECONDS = 4000, // after which no more than the fewest are run
     PLAYED_BLOCKS = 12000,      // of 10 ms
@@ -289,6 +288,44 @@ static cost run_apart(void (*job)(void), const char *folder) {
     return spent;
 }
 
+// Each round's usual size, large size and ratio.
+typedef struct rounds {
+    double of[3][MOST_ROUNDS];
+} rounds;
+
+static void note_round(rounds *all, size_t round, double usual, double large) {
+    all->of[0][round] = usual;
+    all->of[1][round] = large;
+    all->of[2][round] = large / usual;
+}
+
+static void print_medians(rounds *all, size_t count) {
+    printf(" %9.1f %9.1f %6.1f", median(all->of[0], count), median(all->of[1], count),
+           median(all->of[2], count));
+}
+
+// Medians, as the least of a short job catches a shared host's quiet moments, and a long one
+// cannot.
+static void measure_job(void (*job)(void), const scale_shape shapes[2], const char *folders[2]) {
+    rounds times;
+    rounds peaks;
+    size_t count = 0;
+    for (double in_all = 0;
+         count < FEWEST_ROUNDS || (count < MOST_ROUNDS && in_all < ROUNDS_MILLISECONDS); count++) {
+        cost spent[2];
+        for (int32_t i = 0; i < 2; i++) {
+            shape = shapes[i];
+            spent[i] = run_apart(job, folders[i]);
+            in_all += spent[i].milliseconds;
+        }
+        note_round(&times, count, spent[0].milliseconds, spent[1].milliseconds);
+        note_round(&peaks, count, spent[0].megabytes, spent[1].megabytes);
+    }
+    print_medians(&times, count);
+    print_medians(&peaks, count);
+    printf("\n");
+}
+
 static void compare(const char *only, const char *title, scale_shape usual, scale_shape large) {
     static int count;
     const scale_shape shapes[] = {usual, large};
@@ -308,21 +345,8 @@ static void compare(const char *only, const char *title, scale_shape usual, scal
             strncmp(jobs[job].name, only, strlen(only)) != 0) {
             continue;
         }
-        cost least[] = {{INFINITY, INFINITY}, {INFINITY, INFINITY}};
-        double in_all = 0;
-        for (int32_t i = 0;
-             i % 2 == 1 || i < 2 * (in_all < ROUNDS_MILLISECONDS ? MOST_ROUNDS : FEWEST_ROUNDS);
-             i++) {
-            shape = shapes[i % 2];
-            const cost spent = run_apart(jobs[job].run, folders[i % 2]);
-            in_all += spent.milliseconds;
-            least[i % 2] = (cost){fmin(least[i % 2].milliseconds, spent.milliseconds),
-                                  fmin(least[i % 2].megabytes, spent.megabytes)};
-        }
-        printf("  %-20s %9.1f %9.1f %6.1f %9.1f %9.1f %6.1f\n", jobs[job].name,
-               least[0].milliseconds, least[1].milliseconds,
-               least[1].milliseconds / least[0].milliseconds, least[0].megabytes,
-               least[1].megabytes, least[1].megabytes / least[0].megabytes);
+        printf("  %-20s", jobs[job].name);
+        measure_job(jobs[job].run, shapes, folders);
     }
 }
 

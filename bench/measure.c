@@ -56,3 +56,13 @@ const char *scratch_path(const char *name) {
     (void)snprintf(path, size, "%s/%s", folder, name);
     return path;
 }
+
+static int by_size(const void *left, const void *right) {
+    const double difference = *(const double *)left - *(const double *)right;
+    return (difference > 0) - (difference < 0);
+}
+
+double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, by_size);
+    return values[count / 2];
+}

@@ -8,6 +8,9 @@
 double thread_microseconds(void);
 double process_microseconds(void);
 
+// Leaves the values sorted.
+double median(double *values, size_t count);
+
 // Ends the program, naming `what`, unless all is well.
 void require(bool condition, const char *what);
 
