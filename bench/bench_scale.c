@@ -360,14 +360,19 @@ int main(int count, char **arguments) {
         [SCALE_FAMILIES] = "The same, in families, with a MIDI marker, tempo and meter for each",
     };
     for (scale_rules rules = SCALE_NAMED; rules <= SCALE_FAMILIES; rules++) {
-        compare(only, titles[rules], (scale_shape){50, 1, 0, rules},
-                (scale_shape){500, 1, 0, rules});
+        compare(only, titles[rules], (scale_shape){50, 1, 0, rules, false},
+                (scale_shape){500, 1, 0, rules, false});
     }
-    compare(only, "Stems of 16 s, against 160 s", (scale_shape){4, 8, 0, SCALE_NAMED},
-            (scale_shape){4, 80, 0, SCALE_NAMED});
+    compare(only, "Stems of 16 s, against 160 s", (scale_shape){4, 8, 0, SCALE_NAMED, false},
+            (scale_shape){4, 80, 0, SCALE_NAMED, false});
     compare(only, "A song of 30 sections and 3,840 notes, against 300 and 38,400",
-            (scale_shape){30, 1, 32, SCALE_NAMED}, (scale_shape){300, 1, 32, SCALE_NAMED});
+            (scale_shape){30, 1, 32, SCALE_NAMED, false},
+            (scale_shape){300, 1, 32, SCALE_NAMED, false});
+    compare(only, "The same, with controllers and audio clips",
+            (scale_shape){30, 1, 32, SCALE_NAMED, true},
+            (scale_shape){300, 1, 32, SCALE_NAMED, true});
     compare(only, "A song of 4 sections and 4,096 notes, against 4 and 40,960",
-            (scale_shape){4, 8, 32, SCALE_NAMED}, (scale_shape){4, 80, 32, SCALE_NAMED});
+            (scale_shape){4, 8, 32, SCALE_NAMED, false},
+            (scale_shape){4, 80, 32, SCALE_NAMED, false});
     return 0;
 }

@@ -157,9 +157,30 @@ static void write_track(FILE *file, int track, scale_shape shape) {
             (void)fprintf(file, "{\"pitch\": %d, \"start\": %d, \"length\": %d},",
                           40 + (note * 7 + track + note * section / 5) % 48, note * step, step / 2);
         }
-        (void)fputs("]},\n", file);
+        (void)fputs(
+            shape.recorded
+                ? "], \"events\": [{\"type\": \"control\", \"controller\": 11, \"value\": 99}]},\n"
+                : "]},\n",
+            file);
     }
     (void)fputs("]},", file);
+}
+
+static void write_recordings(FILE *file, scale_shape shape) {
+    const int ticks = shape.bars * BAR_TICKS;
+    require(mkdir("stems", 0700) == 0, "making a folder");
+    (void)fputs("{\"id\": \"takes\", \"layer\": \"l0\", \"clips\": [", file);
+    for (int i = 0; i < shape.sections; i++) {
+        write_stem(shape, i, "Take");
+        (void)fprintf(file, "{\"start\": %d, \"length\": %d, \"file\": \"stems/%s_Take.wav\"},\n",
+                      i * ticks, ticks, name_of(shape, i).text);
+    }
+    shape.bars *= shape.sections;
+    write_stem(shape, 0, "Whole");
+    (void)fprintf(file,
+                  "]}, {\"id\": \"whole\", \"layer\": \"l1\", \"clips\": [{\"length\": %d, "
+                  "\"file\": \"stems/%s_Whole.wav\"}]}",
+                  shape.sections * ticks, name_of(shape, 0).text);
 }
 
 void write_scale_song(scale_shape shape) {
@@ -168,6 +189,9 @@ void write_scale_song(scale_shape shape) {
     (void)fprintf(file, "{\"render\": {\"sampleRate\": %d}, \"tracks\": [", RATE);
     for (int track = 0; track < TRACKS; track++) {
         write_track(file, track, shape);
+    }
+    if (shape.recorded) {
+        write_recordings(file, shape);
     }
     (void)fputs(
         "], \"adaptive\": {\"layers\": [{\"id\": \"l0\"}, {\"id\": \"l1\"}], \"sections\": [",

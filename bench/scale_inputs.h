@@ -18,6 +18,7 @@ typedef struct scale_shape {
     int32_t bars;     // of each section, at 120 BPM
     int32_t notes;    // in each bar of each of a song's tracks; 0 for stems instead of a song
     scale_rules rules;
+    bool recorded; // a song also has controllers, an audio clip in each section and one through all
 } scale_shape;
 
 // Both write into the current folder: music.mmusic with stems/, and song.msong.

@@ -2,12 +2,14 @@
 
 #include "attacca/sampler.h"
 #include "base/file.h"
+#include "base/random.h"
 #include "engine/file_stamp.h"
 
 #include <strings.h>
 
 enum {
-    READ_BYTES = 1 << 16
+    READ_BYTES = 1 << 16,
+    BUCKETS = 1024,
 };
 
 typedef struct named_file {
@@ -27,7 +29,7 @@ typedef struct known_file {
 struct atc_file_hashes {
     const atc_host *host;
     atc_arena arena;
-    known_file *files;
+    known_file *files[BUCKETS]; // by the hash of their paths
     known_file *listing;
     bool naming_only; // samples are opened, to learn their paths, but not read
     bool out_of_memory;
@@ -50,7 +52,8 @@ void atc_file_hashes_destroy(atc_file_hashes *hashes) {
 }
 
 static known_file *find(atc_file_hashes *hashes, const char *path) {
-    known_file *file = hashes->files;
+    known_file **bucket = &hashes->files[atc_hash_text(path) % BUCKETS];
+    known_file *file = *bucket;
     while (file != NULL && strcmp(file->path, path) != 0) {
         file = file->next;
     }
@@ -58,8 +61,8 @@ static known_file *find(atc_file_hashes *hashes, const char *path) {
         file = atc_arena_allocate(&hashes->arena, 1, sizeof *file + strlen(path) + 1);
         if (file != NULL) {
             memcpy(file->path, path, strlen(path) + 1);
-            file->next = hashes->files;
-            hashes->files = file;
+            file->next = *bucket;
+            *bucket = file;
         }
     }
     return file;

@@ -5,6 +5,7 @@
 #include "bake/bake.h"
 #include "engine/cast.h"
 #include "formats/json.h"
+#include "plan/names.h"
 #include "song/json_text.h"
 
 #include <stdatomic.h>
@@ -48,6 +49,13 @@ typedef struct atc_plugin_version {
     char version[ATC_PLUGIN_VERSION_SIZE];
 } atc_plugin_version;
 
+// How far the hashing has followed a track, so that each section goes on from the one before.
+typedef struct atc_track_trail {
+    atc_chase *chase; // or null
+    int32_t chased;   // events
+    atc_clip_trail clip;
+} atc_track_trail;
+
 typedef struct atc_bake_job {
     const atc_song *song;
     const atc_bake_request *request;
@@ -71,6 +79,8 @@ typedef struct atc_bake_job {
     atc_bake_stem *stems;
     int32_t stem_count;
     size_t stem_capacity;
+    atc_track_trail trails[ATC_SONG_MAX_TRACKS];
+    atc_names files; // those that have sound; twice the stem's index, and 1 more for its tail
     atc_plugin_version *plugins;
     const char **stale; // the names of files that only the earlier manifest lists
     size_t stale_count, stale_capacity;
@@ -88,7 +98,7 @@ atc_status atc_bake_hash_inputs(atc_bake_job *job, atc_bake_stem *stem);
 // manifest.c
 atc_status atc_bake_read_earlier(atc_bake_job *job);
 struct json_object *atc_bake_recorded(const atc_bake_job *job, const char *table, const char *key);
-atc_status atc_bake_find_stale(atc_bake_job *job);
+atc_status atc_bake_find_stale(atc_bake_job *job); // once the stems are there, and before writing
 atc_status atc_bake_write_manifest(atc_bake_job *job, atc_text *text);
 
 // render.c. Any thread.

@@ -54,16 +54,17 @@ struct json_object *atc_bake_recorded(const atc_bake_job *job, const char *table
     return atc_tree_field(atc_tree_field(atc_tree_field(job->earlier, "bake"), table), key);
 }
 
-static const atc_stem_file *find_file(const atc_bake_job *job, const char *name) {
-    for (const atc_bake_stem *stem = job->stems; stem < job->stems + job->stem_count; stem++) {
-        if (stem->body.frames > 0 && strcmp(stem->body.name, name) == 0) {
-            return &stem->body;
-        }
-        if (stem->tail.frames > 0 && strcmp(stem->tail.name, name) == 0) {
-            return &stem->tail;
+static const atc_stem_file *file_at(const atc_bake_job *job, int32_t index) {
+    return index % 2 == 0 ? &job->stems[index / 2].body : &job->stems[index / 2].tail;
+}
+
+static atc_status list_files(atc_bake_job *job) {
+    for (int32_t i = 0; i < 2 * job->stem_count; i++) {
+        if (file_at(job, i)->frames > 0) {
+            ATC_TRY(atc_names_add(&job->files, &job->arena, 0, file_at(job, i)->name, i));
         }
     }
-    return NULL;
+    return ATC_OK;
 }
 
 static bool has_hash(const char *name) {
@@ -96,7 +97,7 @@ static int note_path(json_object *value, int flags, json_object *parent, const c
     atc_bake_job *job = context;
     const char *name =
         atc_same_text(key, "path") ? name_of_ours(job, atc_tree_as_text(value)) : NULL;
-    if (name == NULL || find_file(job, name) != NULL) {
+    if (name == NULL || atc_names_find(&job->files, 0, name) >= 0) {
         return JSON_C_VISIT_RETURN_CONTINUE;
     }
     const char **stale = atc_grow(&job->host, (void *)job->stale, &job->stale_capacity,
@@ -110,6 +111,7 @@ static int note_path(json_object *value, int flags, json_object *parent, const c
 }
 
 atc_status atc_bake_find_stale(atc_bake_job *job) {
+    ATC_TRY(list_files(job));
     const bool baked = atc_tree_field(job->earlier, "bake") != NULL;
     return !baked || json_c_visit(job->earlier, 0, note_path, job) == 0 ? ATC_OK
                                                                         : ATC_OUT_OF_MEMORY;
@@ -118,7 +120,8 @@ atc_status atc_bake_find_stale(atc_bake_job *job) {
 // ---- The new one
 
 static int64_t frames_of(const void *context, const char *path) {
-    return find_file(context, strrchr(path, '/') + 1)->frames;
+    const atc_bake_job *job = context;
+    return file_at(job, atc_names_find(&job->files, 0, strrchr(path, '/') + 1))->frames;
 }
 
 static void write_file_record(atc_json_writer *writer, const atc_stem_file *file) {

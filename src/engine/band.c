@@ -8,6 +8,7 @@
 typedef struct builder {
     atc_band *band;
     const atc_cast *cast;
+    const atc_slice *only; // or null
     atc_reporter *reporter;
     atc_reporter quiet;
 } builder;
@@ -81,15 +82,19 @@ static atc_status add_clips(builder *self, atc_strip *strip) {
     const atc_song_track *track = strip->track;
     atc_reporter *reporter = reporter_for(self, strip);
     atc_arena *arena = &self->band->arena;
-    strip->clips = atc_arena_allocate(arena, (size_t)track->clip_count, sizeof *strip->clips);
+    const atc_clip_range range = self->only != NULL ? atc_slice_clips(self->only, track)
+                                                    : (atc_clip_range){0, track->audio_clip_count};
+    strip->first_clip = range.first;
+    strip->clips =
+        atc_arena_allocate(arena, (size_t)(range.end - range.first), sizeof *strip->clips);
     if (strip->clips == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
-    for (int32_t i = 0; i < track->clip_count; i++) {
-        const atc_song_clip *clip = &track->clips[i];
-        if (clip->file != NULL) {
-            atc_strip_clip *added = &strip->clips[strip->clip_count++];
-            *added = (atc_strip_clip){.clip = clip, .gain = (float)atc_gain_from_db(clip->gain_db)};
+    for (int32_t i = range.first; i < range.end; i++) {
+        const atc_song_clip *clip = track->audio_clips[i].clip;
+        atc_strip_clip *added = &strip->clips[strip->clip_count++];
+        *added = (atc_strip_clip){.clip = clip, .gain = (float)atc_gain_from_db(clip->gain_db)};
+        if (self->only == NULL || atc_slice_clip(self->only, clip, &(atc_placed_clip){0})) {
             atc_report_at(reporter, "tracks[%d].clips[%d]", (int)track->index, (int)clip->index);
             ATC_TRY(tolerate(
                 self, strip,
@@ -291,7 +296,8 @@ static atc_status build(builder *self, const atc_band *before) {
 }
 
 atc_status atc_band_create(atc_rack *rack, const atc_song *song, const atc_cast *cast,
-                           const atc_band *before, atc_reporter *reporter, atc_band **band) {
+                           const atc_slice *only, const atc_band *before, atc_reporter *reporter,
+                           atc_band **band) {
     const atc_host *host = atc_rack_setup(rack)->host;
     *band = atc_allocate(host, 1, sizeof **band);
     if (*band == NULL) {
@@ -303,7 +309,8 @@ atc_status atc_band_create(atc_rack *rack, const atc_song *song, const atc_cast 
     (*band)->metering = cast->editable;
     atc_host deaf = *host;
     deaf.report = NULL;
-    const atc_status status = build(&(builder){*band, cast, reporter, {.host = &deaf}}, before);
+    const atc_status status =
+        build(&(builder){*band, cast, only, reporter, {.host = &deaf}}, before);
     if (status != ATC_OK) {
         atc_band_destroy(*band);
         *band = NULL;

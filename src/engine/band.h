@@ -33,6 +33,7 @@ typedef struct atc_strip_clip {
     const atc_song_clip *clip;
     atc_rack_audio audio;
     float gain;
+    atc_clip_trail trail;
 } atc_strip_clip;
 
 // A track, or the master.
@@ -42,9 +43,9 @@ typedef struct atc_strip {
     atc_cast_role role;
     int32_t bus;
     atc_note_player *notes; // or null
-    atc_strip_clip *clips;
+    atc_strip_clip *clips;  // the track's audio clips from `first_clip` on
     atc_strip_insert *inserts;
-    int32_t clip_count, insert_count;
+    int32_t first_clip, clip_count, insert_count;
     int32_t latency;
     atc_delay clip_delay, delay;
     atc_delay key_wait; // before the inserts, for a side chain that comes later than the source
@@ -80,9 +81,11 @@ typedef struct atc_band {
     float buses[ATC_BUS_COUNT][2 * ATC_RACK_FRAMES];
 } atc_band;
 
-// Retains the song. `before` may be null or playing. On failure *band is null.
+// Retains the song. With `only`, it loads no clip that is silent there. `before` may be null or
+// playing. On failure *band is null.
 atc_status atc_band_create(atc_rack *rack, const atc_song *song, const atc_cast *cast,
-                           const atc_band *before, atc_reporter *reporter, atc_band **band);
+                           const atc_slice *only, const atc_band *before, atc_reporter *reporter,
+                           atc_band **band);
 
 // On the thread that created it. Null is fine.
 void atc_band_destroy(atc_band *band);

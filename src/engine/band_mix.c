@@ -93,17 +93,18 @@ void atc_band_cut(atc_band *band, const atc_song_cursor *cursor) {
     }
 }
 
-static void add_clip(atc_strip *strip, const atc_strip_clip *clip, const atc_slice *slice,
+static void add_clip(atc_strip *strip, atc_strip_clip *clip, const atc_slice *slice,
                      const atc_ramp *level, int64_t now) {
     atc_placed_clip placed;
     if (!atc_slice_clip(slice, clip->clip, &placed)) {
         return;
     }
-    const int64_t to = atc_min64(placed.to, clip->audio.frames - placed.offset);
-    for (int64_t frame = atc_max64(placed.from, -placed.offset); frame < to; frame++) {
+    const int64_t offset = atc_clip_offset(slice->passage, clip->clip, &clip->trail);
+    const int64_t to = atc_min64(placed.to, clip->audio.frames - offset);
+    for (int64_t frame = atc_max64(placed.from, -offset); frame < to; frame++) {
         const int64_t at = frame - slice->from;
         const float gain = clip->gain * atc_ramp_value(level, now + at);
-        const float *samples = &clip->audio.samples[2 * (frame + placed.offset)];
+        const float *samples = &clip->audio.samples[2 * (frame + offset)];
         strip->clip_sum[2 * at] += samples[0] * gain;
         strip->clip_sum[2 * at + 1] += samples[1] * gain;
     }
@@ -123,7 +124,9 @@ void atc_band_play(atc_band *band, atc_song_cursor *cursor, int32_t frames) {
         if (strip->notes != NULL && plays_notes(strip->notes, cursor)) {
             atc_note_player_play(strip->notes, strip->track, cursor, &slice, band->now);
         }
-        for (int32_t i = 0; i < strip->clip_count; i++) {
+        const atc_clip_range range = atc_slice_clips(&slice, strip->track);
+        const int32_t end = atc_min32(range.end - strip->first_clip, strip->clip_count);
+        for (int32_t i = atc_max32(range.first - strip->first_clip, 0); i < end; i++) {
             add_clip(strip, &strip->clips[i], &slice, &cursor->level, band->now);
         }
     }

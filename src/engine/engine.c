@@ -29,7 +29,7 @@ static atc_status make_lineup(atc_engine *engine, const atc_song *song, atc_line
     lineup->version = before == NULL ? 0 : before->version + 1;
     const atc_cast cast = atc_cast_song(song, song->adaptive != NULL, !engine->offline);
     atc_reporter reporter = {.host = &engine->host, .file = song->path};
-    ATC_TRY(atc_band_create(engine->rack, song, &cast, before == NULL ? NULL : before->band,
+    ATC_TRY(atc_band_create(engine->rack, song, &cast, NULL, before == NULL ? NULL : before->band,
                             &reporter, &lineup->band));
     for (int32_t i = 0; i < ATC_BUS_COUNT; i++) {
         ATC_TRY(atc_delay_init(&lineup->levels[i], &lineup->band->arena, lineup->band->latency));

@@ -164,13 +164,13 @@ bool atc_slice_next_held(const atc_slice *slice, const atc_song_track *track,
     return false;
 }
 
-void atc_slice_chase(const atc_slice *slice, const atc_song_track *track, int32_t channel,
-                     atc_chase *chase) {
-    for (int32_t i = 0; track->event_count > track->note_count && i < track->event_count; i++) {
+int32_t atc_slice_chase(const atc_slice *slice, const atc_song_track *track, int32_t first,
+                        int32_t channel, atc_chase *chase) {
+    for (int32_t i = first; track->event_count > track->note_count && i < track->event_count; i++) {
         const atc_song_event *event = &track->events[i];
         if (event->tick >= slice->first_tick &&
             atc_passage_frame(slice->passage, event->tick) >= slice->from) {
-            return;
+            return i;
         }
         if (!is_note(event)) {
             const atc_message message =
@@ -178,6 +178,7 @@ void atc_slice_chase(const atc_slice *slice, const atc_song_track *track, int32_
             atc_chase_note(chase, &message);
         }
     }
+    return track->event_count;
 }
 
 static int64_t frames_between(const atc_passage *passage, double from, double to) {
@@ -189,7 +190,8 @@ static int64_t frames_through(const atc_passage *passage, double from, double to
     const atc_song_adaptive *adaptive = passage->song->adaptive;
     const atc_passage timeline = {passage->song, -1, passage->sample_rate, 0, ATC_NEVER};
     int64_t frames = 0;
-    for (int32_t i = 0; from < to && i < adaptive->section_count; i++) {
+    const int32_t end_index = atc_song_started_by(adaptive, to);
+    for (int32_t i = atc_max32(atc_song_started_by(adaptive, from) - 1, 0); i < end_index; i++) {
         atc_passage crossed = timeline;
         crossed.section = adaptive->order[i];
         const double start = fmax(from, section_of(&crossed)->start);
@@ -202,28 +204,59 @@ static int64_t frames_through(const atc_passage *passage, double from, double to
     return from < to ? frames + frames_between(&timeline, from, to) : frames;
 }
 
-bool atc_slice_clip(const atc_slice *slice, const atc_song_clip *clip, atc_placed_clip *placed) {
-    const atc_passage *passage = slice->passage;
-    const double start = (double)clip->start;
-    const double end = start + (double)clip->length;
-    if (clip->file == NULL || start > slice->last_tick || end < slice->first_tick) {
-        return false;
-    }
-    // Like a note, a clip belongs where it starts. But it plays on into the sections that follow.
-    double first = start;
-    if (!owns(passage, &(atc_song_event){.tick = start, .end = start})) {
-        first = section_of(passage)->start;
-        if (start >= first) {
-            return false;
+atc_clip_range atc_slice_clips(const atc_slice *slice, const atc_song_track *track) {
+    atc_clip_range range = {0, track->audio_clip_count};
+    while (range.first < range.end) {
+        const int32_t middle = range.first + (range.end - range.first) / 2;
+        if ((double)track->audio_clips[middle].reach < slice->first_tick) {
+            range.first = middle + 1;
+        } else {
+            range.end = middle;
         }
     }
-    *placed = (atc_placed_clip){
-        .from = atc_max64(slice->from, atc_passage_frame(passage, first)),
-        .to = atc_min64(slice->to, atc_passage_frame(passage, end)),
-        .offset = (int64_t)floor(clip->offset_seconds * passage->sample_rate + 0.5),
-    };
-    placed->offset += frames_through(passage, start, first) - atc_passage_frame(passage, first);
+    while (range.end < track->audio_clip_count &&
+           (double)track->audio_clips[range.end].clip->start <= slice->last_tick) {
+        range.end++;
+    }
+    return range;
+}
+
+// Like a note, a clip belongs where it starts. But it plays on into the sections that follow.
+static double first_tick_of(const atc_passage *passage, const atc_song_clip *clip) {
+    const double start = (double)clip->start;
+    if (owns(passage, &(atc_song_event){.tick = start, .end = start})) {
+        return start;
+    }
+    return start < section_of(passage)->start ? section_of(passage)->start : INFINITY;
+}
+
+bool atc_slice_clip(const atc_slice *slice, const atc_song_clip *clip, atc_placed_clip *placed) {
+    const atc_passage *passage = slice->passage;
+    const double end = (double)clip->start + (double)clip->length;
+    if ((double)clip->start > slice->last_tick || end < slice->first_tick) {
+        return false;
+    }
+    const double first = first_tick_of(passage, clip);
+    if (isinf(first)) {
+        return false;
+    }
+    *placed = (atc_placed_clip){atc_max64(slice->from, atc_passage_frame(passage, first)),
+                                atc_min64(slice->to, atc_passage_frame(passage, end))};
     return placed->from < placed->to;
+}
+
+int64_t atc_clip_offset(const atc_passage *passage, const atc_song_clip *clip,
+                        atc_clip_trail *trail) {
+    const double first = first_tick_of(passage, clip);
+    if (trail->clip != clip || trail->tick > first) {
+        *trail = (atc_clip_trail){clip, (double)clip->start, 0};
+    }
+    if (trail->tick < first) {
+        trail->frames += frames_through(passage, trail->tick, first);
+        trail->tick = first;
+    }
+    return (int64_t)floor(clip->offset_seconds * passage->sample_rate + 0.5) + trail->frames -
+           atc_passage_frame(passage, first);
 }
 
 int64_t atc_passage_first_sound(const atc_passage *passage, const atc_song_track *track) {
@@ -234,9 +267,10 @@ int64_t atc_passage_first_sound(const atc_passage *passage, const atc_song_track
            atc_slice_next_event(&slice, track, &placed)) {
         first = is_note(placed.event) ? placed.frame : ATC_NEVER;
     }
-    for (int32_t i = 0; i < track->clip_count; i++) {
+    const atc_clip_range range = atc_slice_clips(&slice, track);
+    for (int32_t i = range.first; i < range.end; i++) {
         atc_placed_clip clip;
-        if (atc_slice_clip(&slice, &track->clips[i], &clip)) {
+        if (atc_slice_clip(&slice, track->audio_clips[i].clip, &clip)) {
             first = atc_min64(first, clip.from);
         }
     }

@@ -53,17 +53,36 @@ bool atc_slice_next_event(const atc_slice *slice, const atc_song_track *track,
 bool atc_slice_next_held(const atc_slice *slice, const atc_song_track *track,
                          atc_placed_event *placed);
 
-// Adds to a channel of `chase` what the track's controllers have set before the slice begins.
-void atc_slice_chase(const atc_slice *slice, const atc_song_track *track, int32_t channel,
-                     atc_chase *chase);
+// Adds to a channel of `chase` what the track's controllers have set before the slice begins, from
+// event `first` on. Returns the first event that it did not come to.
+int32_t atc_slice_chase(const atc_slice *slice, const atc_song_track *track, int32_t first,
+                        int32_t channel, atc_chase *chase);
 
-// Frames [from, to) of the slice are the file's from `from + offset` on.
+typedef struct atc_clip_range {
+    int32_t first, end;
+} atc_clip_range;
+
+// No audio clip of the track outside this range sounds in the slice.
+atc_clip_range atc_slice_clips(const atc_slice *slice, const atc_song_track *track);
+
+// The frames [from, to) of the slice.
 typedef struct atc_placed_clip {
-    int64_t from, to, offset;
+    int64_t from, to;
 } atc_placed_clip;
 
-// False unless it is an audio clip that sounds in the slice.
+// False unless the audio clip sounds in the slice.
 bool atc_slice_clip(const atc_slice *slice, const atc_song_clip *clip, atc_placed_clip *placed);
+
+// How far a clip has been followed through the sections, at one sample rate. Start from `{0}`.
+typedef struct atc_clip_trail {
+    const atc_song_clip *clip;
+    double tick;
+    int64_t frames;
+} atc_clip_trail;
+
+// For a clip that sounds in the passage: the frame of its file that lies on frame 0.
+int64_t atc_clip_offset(const atc_passage *passage, const atc_song_clip *clip,
+                        atc_clip_trail *trail);
 
 // The first frame of the passage on which a track has anything to play, or ATC_NEVER.
 int64_t atc_passage_first_sound(const atc_passage *passage, const atc_song_track *track);

@@ -11,7 +11,9 @@ atc_status atc_rendition_open(atc_rendition *rendition, atc_rack *rack, const at
                    .level = atc_ramp_holding(1)},
         .reporter = reporter,
     };
-    ATC_TRY(atc_band_create(rack, passage->song, cast, NULL, reporter, &rendition->band));
+    const atc_slice whole = atc_slice_of(passage, passage->from, passage->to);
+    ATC_TRY(atc_band_create(rack, passage->song, cast, passage->section >= 0 ? &whole : NULL, NULL,
+                            reporter, &rendition->band));
     rendition->late = rendition->band->latency + rendition->band->master.latency;
     return ATC_OK;
 }

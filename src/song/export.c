@@ -142,11 +142,7 @@ static void add_tracks(exporter *out) {
     }
     for (int32_t i = 0, written = 0; i < song->track_count; i++) {
         const atc_song_track *track = &song->tracks[i];
-        bool audio = false;
-        for (int32_t j = 0; j < track->clip_count; j++) {
-            audio = audio || track->clips[j].file != NULL;
-        }
-        if (audio) {
+        if (track->audio_clip_count > 0) {
             atc_report_warning(&out->reporter, "audio-left-out", "render the song to keep them",
                                "MIDI cannot hold the audio clips of \"%s\"", track->name);
         }

@@ -41,8 +41,7 @@ int64_t atc_song_section_frame(const atc_song *song, const atc_song_section *sec
     return atc_tempo_map_frame_of_quarter(section->maps.tempo, quarter, sample_rate);
 }
 
-// How many sections start at or before `tick`.
-static int32_t started_by(const atc_song_adaptive *adaptive, double tick) {
+int32_t atc_song_started_by(const atc_song_adaptive *adaptive, double tick) {
     int32_t low = 0;
     for (int32_t high = adaptive->section_count; low < high;) {
         const int32_t middle = (low + high) / 2;
@@ -78,7 +77,7 @@ static int32_t owner_of(const atc_song *song, const atc_song_event *event, int32
 }
 
 int32_t atc_song_owner(const atc_song *song, const atc_song_event *event) {
-    return owner_of(song, event, started_by(song->adaptive, event->tick));
+    return owner_of(song, event, atc_song_started_by(song->adaptive, event->tick));
 }
 
 int32_t atc_song_next_owner(const atc_song *song, const atc_song_event *event, int32_t *started) {
@@ -112,7 +111,7 @@ void atc_song_place_sections(atc_song_reader *reader) {
     }
     for (int32_t i = 0; i < adaptive->marker_count; i++) {
         const double tick = (double)reader->markers[i].tick;
-        const int32_t index = section_at(adaptive, tick, started_by(adaptive, tick));
+        const int32_t index = section_at(adaptive, tick, atc_song_started_by(adaptive, tick));
         reader->markers[i].section =
             index >= 0 && tick >= adaptive->sections[index].downbeat ? index : -1;
     }

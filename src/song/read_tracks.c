@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static int32_t find_layer(const atc_song_adaptive *adaptive, const char *name) {
     int32_t by_name = -1;
@@ -73,6 +74,32 @@ static void read_mix(const atc_json *json, atc_song_track *track) {
 }
 
 // Paths and seconds depend on more than the part does, so each snapshot works them out.
+static int by_start(const void *left, const void *right) {
+    const atc_song_clip *a = ((const atc_song_audio_clip *)left)->clip;
+    const atc_song_clip *b = ((const atc_song_audio_clip *)right)->clip;
+    return a->start != b->start ? (a->start > b->start) * 2 - 1 : a->index - b->index;
+}
+
+static void list_audio_clips(atc_json_document *document, atc_song_track *track) {
+    atc_song_audio_clip *audio = atc_json_allocate(document, track->clip_count, sizeof *audio);
+    if (audio == NULL || track->clips == NULL) {
+        return;
+    }
+    int32_t count = 0;
+    for (int32_t i = 0; i < track->clip_count; i++) {
+        if (track->clips[i].file != NULL) {
+            audio[count++].clip = &track->clips[i];
+        }
+    }
+    qsort(audio, (size_t)count, sizeof *audio, by_start);
+    for (int32_t i = 0; i < count; i++) {
+        audio[i].reach =
+            atc_max64(audio[i].clip->start + audio[i].clip->length, i > 0 ? audio[i - 1].reach : 0);
+    }
+    track->audio_clips = audio;
+    track->audio_clip_count = count;
+}
+
 static void adopt_clips(atc_song_reader *reader, const atc_json *json, const atc_song_part *part,
                         atc_song_track *track) {
     atc_song *song = reader->song;
@@ -92,6 +119,7 @@ static void adopt_clips(atc_song_reader *reader, const atc_json *json, const atc
     }
     track->clips = clips;
     track->clip_count = part->clip_count;
+    list_audio_clips(json->document, track);
     track->events = part->events;
     track->event_count = part->event_count;
     track->note_count = part->note_count;

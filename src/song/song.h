@@ -87,6 +87,11 @@ typedef struct atc_song_clip {
     double gain_db;
 } atc_song_clip;
 
+typedef struct atc_song_audio_clip {
+    const atc_song_clip *clip;
+    int64_t reach; // the latest end of it and of those before it
+} atc_song_audio_clip;
+
 typedef struct atc_song_track {
     const char *id, *name; // never null
     int32_t index;         // in "tracks"
@@ -101,6 +106,8 @@ typedef struct atc_song_track {
     int32_t insert_count;
     const atc_song_clip *clips; // in the file's order
     int32_t clip_count;
+    const atc_song_audio_clip *audio_clips; // those that have a file, in order of start
+    int32_t audio_clip_count;
     // Those of all its clips, notes cut at their clip's end, in order of tick with notes last.
     // An edit that leaves them alone gives the next snapshot the same pointer.
     const atc_song_event *events;
@@ -212,6 +219,9 @@ double atc_song_bar_line(const atc_song *song, double tick, atc_rounding roundin
 // The nearest frame from a section's downbeat, on the section's own grid; negative in its pickup.
 int64_t atc_song_section_frame(const atc_song *song, const atc_song_section *section, double tick,
                                int32_t sample_rate);
+
+// How many sections start at or before `tick`.
+int32_t atc_song_started_by(const atc_song_adaptive *adaptive, double tick);
 
 // The one section that plays an event, or -1: the one in whose pickup it starts, or that it is
 // early for, or else in whose range it starts. So a section's events lie in [lead, end).

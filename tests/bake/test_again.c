@@ -2,6 +2,7 @@
 #include "bake/oven.h"
 #include "base/host.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -186,6 +187,39 @@ TEST(a_clip_counts_by_what_its_file_holds) {
     free(noise);
 }
 
+static const char *three_sections(const char *order, int volume) {
+    char sections[256] = "";
+    for (size_t length = 0; *order != '\0'; order++) {
+        const int start = (*order - 'a') * 3840;
+        length += (size_t)snprintf(sections + length, sizeof sections - length,
+                                   "{'id':'%c','start':%d,'end':%d},", *order, start, start + 3840);
+    }
+    return write_song(
+        "order/a.msong",
+        "{'tempo':247,'render':{'sampleRate':8000},'tracks':[{'id':'t','clips':["
+        "{'start':9000,'length':99,'file':'late.wav'},{'length':11520,'file':'long.wav'}]},"
+        "{'id':'n','instrument':{'builtin':'fm'},'clips':[{'length':11520,"
+        "'notes':[{},{'start':3840},{'start':7680}],'events':["
+        "{'type':'control','controller':7,'value':%d},"
+        "{'type':'control','controller':10,'value':9,'start':5000}]}]}],"
+        "'adaptive':{'start':'a','sections':[%s]}}",
+        volume, sections);
+}
+
+TEST(what_runs_on_through_the_sections_counts_in_each_whatever_their_order) {
+    float *noise = make_noise(30000, 1, 0.1);
+    const char *path = three_sections("abc", 90);
+    (void)write_wav("order/long.wav", noise, 30000, 8000);
+    (void)write_wav("order/late.wav", noise, 100, 8000);
+    assert_int_equal(bake(path).rendered, 3);
+    assert_int_equal(bake(three_sections("cab", 90)).rendered, 0);
+    assert_int_equal(bake(three_sections("bca", 90)).rendered, 0);
+    assert_int_equal(bake(three_sections("abc", 80)).rendered, 3);
+    (void)write_wav("order/late.wav", noise, 101, 8000);
+    assert_int_equal(bake(path).rendered, 1);
+    free(noise);
+}
+
 TEST(a_plugins_version_counts_and_reused_stems_need_no_plugin) {
     const char *path =
         one_track("plug/a.msong",
@@ -228,6 +262,7 @@ int main(void) {
         STAGE_TEST(a_manifest_that_no_bake_made_is_replaced_only_if_named),
         STAGE_TEST(the_song_chooses_where_its_manifest_goes_but_not_any_file),
         STAGE_TEST(a_clip_counts_by_what_its_file_holds),
+        STAGE_TEST(what_runs_on_through_the_sections_counts_in_each_whatever_their_order),
         STAGE_TEST(a_plugins_version_counts_and_reused_stems_need_no_plugin),
         STAGE_TEST(an_sfz_instrument_counts_by_its_samples_too),
     };
