@@ -39,13 +39,14 @@ typedef struct budget {
 
 static budget count_boundaries(atc_listener *listener) {
     const atc_plan *plan = listener->plan;
+    const atc_exit_index *exits = &listener->graph->exits;
     budget count = {.allowed = BUDGET + BUDGET_PER_PART * (plan->section_count + plan->rule_count)};
     for (int32_t i = 0; i < plan->section_count; i++) {
         count.allowed += BUDGET_PER_SECOND * (double)plan->sections[i].length / plan->sample_rate;
     }
     for (int32_t rule = 0; rule < plan->rule_count; rule++) {
-        for (int32_t i = 0; listener->graph->live[rule] && i < atc_source_count(plan, rule); i++) {
-            const int32_t section = atc_source_at(plan, rule, i);
+        for (int32_t i = 0; listener->graph->live[rule] && i < exits->openings[rule].count; i++) {
+            const int32_t section = atc_opening_at(exits, rule, i);
             if (section >= 0) {
                 count.pairs++;
                 count.boundaries +=
@@ -150,9 +151,11 @@ static void hear_rule(hearing *rule, int32_t index, const budget *total, const i
     const atc_plan *plan = listener->plan;
     const atc_plan_rule *written = &plan->rules[index];
     const double share = fmin(total->allowed / total->boundaries, 1);
-    const double least = written->from_any ? fmin(total->allowed / total->pairs, 1) : 1;
-    for (int32_t i = 0; i < atc_source_count(plan, index); i++) {
-        const int32_t section = atc_source_at(plan, index, i);
+    const atc_exit_index *exits = &listener->graph->exits;
+    const double least =
+        exits->openings[index].everywhere ? fmin(total->allowed / total->pairs, 1) : 1;
+    for (int32_t i = 0; i < exits->openings[index].count; i++) {
+        const int32_t section = atc_opening_at(exits, index, i);
         if (section < 0) {
             continue;
         }

@@ -3,6 +3,8 @@
 #include "check/listener.h"
 
 static atc_status check_graph(atc_graph *graph) {
+    atc_narrow_openings(graph);
+    ATC_TRY(graph->findings->status);
     atc_check_rules(graph);
     atc_check_sections(graph);
     atc_check_bouncing(graph);

@@ -24,14 +24,20 @@ int32_t atc_source_at(const atc_plan *plan, int32_t rule, int32_t index) {
     return atc_is_source(plan, rule, section) ? section : -1;
 }
 
+int32_t atc_opening_at(const atc_exit_index *index, int32_t rule, int32_t at) {
+    const atc_openings *openings = &index->openings[rule];
+    const int32_t section = openings->everywhere ? at : openings->sections[at];
+    return atc_is_source(index->plan, rule, section) ? section : -1;
+}
+
 // Counts each section's rules into `starts`; or with `rules`, files them and counts back down.
-static void file_rules(const atc_plan *plan, const atc_ranked *order, int32_t count,
+static void file_rules(const atc_exit_index *index, const atc_ranked *order, int32_t count,
                        atc_shelves shelves) {
     for (int32_t i = count - 1; i >= 0; i--) {
-        const atc_plan_rule *rule = &plan->rules[order[i].index];
-        const int32_t sources = rule->from_any ? 1 : rule->from_count;
-        for (int32_t k = 0; rule->to != -1 && k < sources; k++) {
-            const int32_t section = rule->from_any ? plan->section_count : rule->from[k];
+        const atc_openings *open = &index->openings[order[i].index];
+        for (int32_t k = 0; k < (open->everywhere ? 1 : open->count); k++) {
+            const int32_t section =
+                open->everywhere ? index->plan->section_count : open->sections[k];
             if (shelves.rules == NULL) {
                 shelves.starts[section]++;
             } else {
@@ -41,23 +47,24 @@ static void file_rules(const atc_plan *plan, const atc_ranked *order, int32_t co
     }
 }
 
-static atc_status shelve(const atc_plan *plan, const atc_ranked *order, int32_t count,
+static atc_status shelve(const atc_exit_index *index, const atc_ranked *order, int32_t count,
                          atc_findings *findings, atc_shelves *shelves) {
-    const int32_t end = plan->section_count + 1;
-    shelves->starts = atc_findings_allocate(findings, end + 1, sizeof(int32_t));
+    const int32_t end = index->plan->section_count + 1;
+    *shelves = (atc_shelves){.starts = atc_findings_allocate(findings, end + 1, sizeof(int32_t))};
     ATC_TRY(findings->status);
-    file_rules(plan, order, count, *shelves);
+    file_rules(index, order, count, *shelves);
     for (int32_t i = 1; i <= end; i++) {
         shelves->starts[i] += shelves->starts[i - 1];
     }
     shelves->rules = atc_findings_allocate(findings, shelves->starts[end], sizeof(int32_t));
     ATC_TRY(findings->status);
-    file_rules(plan, order, count, *shelves);
+    file_rules(index, order, count, *shelves);
     return ATC_OK;
 }
 
-atc_status atc_rule_trees_init(atc_rule_trees *trees, const atc_plan *plan, const bool *left_out,
-                               atc_findings *findings) {
+atc_status atc_rule_trees_init(atc_rule_trees *trees, const atc_exit_index *index,
+                               const bool *left_out, atc_findings *findings) {
+    const atc_plan *plan = index->plan;
     atc_ranked *order = atc_findings_allocate(findings, plan->rule_count, sizeof *order);
     atc_rule_node *leaves = atc_findings_allocate(findings, plan->rule_count, sizeof *leaves);
     atc_rule_node *sorted = atc_findings_allocate(findings, plan->rule_count, sizeof *sorted);
@@ -73,7 +80,7 @@ atc_status atc_rule_trees_init(atc_rule_trees *trees, const atc_plan *plan, cons
         order[i].index = sorted[i].rule;
     }
     atc_shelves alike = {0};
-    ATC_TRY(shelve(plan, order, count, findings, &alike));
+    ATC_TRY(shelve(index, order, count, findings, &alike));
     const int32_t *starts = alike.starts;
     atc_rule_node *nodes =
         atc_findings_allocate(findings, starts[plan->section_count + 1], sizeof *nodes);
@@ -88,16 +95,29 @@ atc_status atc_rule_trees_init(atc_rule_trees *trees, const atc_plan *plan, cons
 
 atc_status atc_exit_index_init(atc_exit_index *index, const atc_plan *plan,
                                atc_findings *findings) {
-    *index = (atc_exit_index){.plan = plan};
+    *index = (atc_exit_index){
+        .plan = plan,
+        .openings = atc_findings_allocate(findings, plan->rule_count, sizeof(atc_openings))};
+    ATC_TRY(findings->status);
+    for (int32_t i = 0; i < plan->rule_count; i++) {
+        const atc_plan_rule *rule = &plan->rules[i];
+        index->openings[i] =
+            (atc_openings){rule->from_any && rule->to != -1, rule->from, atc_source_count(plan, i)};
+    }
+    return atc_exit_index_refile(index, findings);
+}
+
+atc_status atc_exit_index_refile(atc_exit_index *index, atc_findings *findings) {
+    const atc_plan *plan = index->plan;
     atc_ranked *order = atc_findings_allocate(findings, plan->rule_count, sizeof *order);
     ATC_TRY(findings->status);
     for (int32_t i = 0; i < plan->rule_count; i++) {
         order[i] = (atc_ranked){plan->rules[i].to, i};
     }
-    ATC_TRY(shelve(plan, order, plan->rule_count, findings, &index->in_order));
+    ATC_TRY(shelve(index, order, plan->rule_count, findings, &index->in_order));
     atc_sort_ranked(order, plan->rule_count);
-    ATC_TRY(shelve(plan, order, plan->rule_count, findings, &index->by_destination));
-    return atc_rule_trees_init(&index->trees, plan, NULL, findings);
+    ATC_TRY(shelve(index, order, plan->rule_count, findings, &index->by_destination));
+    return atc_rule_trees_init(&index->trees, index, NULL, findings);
 }
 
 static atc_rule_list shelf_of(atc_shelves shelves, int32_t section) {
@@ -133,6 +153,14 @@ atc_exits atc_exits_to(const atc_exit_index *index, int32_t section, int32_t to)
                        leading_to(index, index->plan->section_count, to)};
 }
 
+int32_t atc_first_open_goto(const atc_exit_index *index, int32_t to) {
+    atc_rule_list rules = leading_to(index, index->plan->section_count, to);
+    while (rules.next < rules.end && index->plan->rules[*rules.next].automatic) {
+        rules.next++;
+    }
+    return rules.next < rules.end ? *rules.next : -1;
+}
+
 static int32_t first_of(atc_rule_list list) {
     return list.next < list.end ? *list.next : INT32_MAX;
 }
@@ -157,7 +185,8 @@ static atc_rule_nodes tree_of(const atc_rule_trees *trees, int32_t section) {
 
 atc_contenders atc_contenders_in(const atc_rule_trees *trees, int32_t section, int32_t before) {
     return (atc_contenders){section,
-                            tree_of(trees, section),
+                            section == ATC_UNNAMED_SECTION ? (atc_rule_nodes){0}
+                                                           : tree_of(trees, section),
                             tree_of(trees, trees->plan->section_count),
                             {.before = before}};
 }
@@ -166,8 +195,24 @@ int32_t atc_next_contender(atc_contenders *contenders, atc_solver *solver) {
     for (;;) {
         int32_t rule = atc_rule_tree_next(&contenders->named, solver, contenders->query);
         rule = rule >= 0 ? rule : atc_rule_tree_next(&contenders->any, solver, contenders->query);
-        if (rule < 0 || atc_is_source(solver->plan, rule, contenders->section)) {
+        if (rule < 0 || contenders->section == ATC_UNNAMED_SECTION ||
+            atc_is_source(solver->plan, rule, contenders->section)) {
             return rule;
         }
     }
+}
+
+atc_verdict atc_first_true_rule(const atc_rule_trees *trees, atc_solver *solver, int32_t section,
+                                bool has_previous, int32_t *rule) {
+    const atc_plan_rule *rules = trees->plan->rules;
+    atc_verdict first = {.truth = ATC_NO};
+    atc_contenders exits = atc_contenders_in(trees, section, INT32_MAX);
+    for (int32_t i = 0; (i = atc_next_contender(&exits, solver)) >= 0;) {
+        const atc_verdict verdict = atc_condition_in_ranges(solver, &rules[i]);
+        if (verdict.truth != ATC_NO && (rules[i].to >= 0 || has_previous)) {
+            first = verdict;
+            *rule = exits.query.before = i;
+        }
+    }
+    return first;
 }

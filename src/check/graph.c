@@ -20,16 +20,10 @@ void atc_graph_free(atc_graph *graph) {
     atc_solver_free(&graph->solver);
 }
 
-typedef struct contest {
-    const atc_graph *graph;
-    int32_t section;
-    int32_t winner; // or -1 for none
-} contest;
-
-// The winner is true and every rule before it false.
-static atc_verdict judge_contest(atc_solver *solver, void *context) {
-    const contest *asked = context;
+atc_verdict atc_judge_contest(atc_solver *solver, void *context) {
+    atc_contest *asked = context;
     const atc_plan *plan = solver->plan;
+    asked->beaten_by = -1;
     atc_verdict verdict = {.truth = ATC_YES};
     if (asked->winner >= 0) {
         verdict = atc_condition_in_ranges(solver, &plan->rules[asked->winner]);
@@ -42,11 +36,13 @@ static atc_verdict judge_contest(atc_solver *solver, void *context) {
     for (int32_t i = 0; (i = atc_next_contender(&rivals, solver)) >= 0;) {
         const atc_plan_rule *rule = &plan->rules[i];
         // When the music starts there is no previous section.
-        if (rule->to == ATC_TO_PREVIOUS && asked->section == plan->start) {
+        if (rule->to == ATC_TO_PREVIOUS &&
+            (asked->section == plan->start || asked->section == ATC_UNNAMED_SECTION)) {
             continue;
         }
         const atc_verdict rival = atc_condition_in_ranges(solver, rule);
         if (rival.truth == ATC_YES) {
+            asked->beaten_by = i;
             return (atc_verdict){.truth = ATC_NO};
         }
         // The rival with the fewest ways out goes first, which finds a contradiction soonest.
@@ -72,11 +68,13 @@ bool atc_rule_wins(atc_graph *graph, int32_t section, int32_t rule) {
         atc_solver_reset(&graph->solver);
         return atc_goto_rule(graph, section, graph->plan->rules[rule].to) == rule;
     }
-    return atc_solve(&graph->solver, judge_contest, &(contest){graph, section, rule}) != ATC_NO;
+    return atc_solve(&graph->solver, atc_judge_contest, &(atc_contest){graph, section, rule, -1}) !=
+           ATC_NO;
 }
 
 bool atc_can_stay(atc_graph *graph, int32_t section) {
-    return atc_solve(&graph->solver, judge_contest, &(contest){graph, section, -1}) == ATC_YES;
+    return atc_solve(&graph->solver, atc_judge_contest, &(atc_contest){graph, section, -1, -1}) ==
+           ATC_YES;
 }
 
 int64_t atc_rule_lead(const atc_plan *plan, int32_t rule) {

@@ -20,6 +20,16 @@ atc_status atc_graph_init(atc_graph *graph, const atc_plan *plan, const atc_chec
                           atc_findings *findings);
 void atc_graph_free(atc_graph *graph);
 
+typedef struct atc_contest {
+    const atc_graph *graph;
+    int32_t section;
+    int32_t winner;    // or -1 for none
+    int32_t beaten_by; // after a verdict, a rule that is true throughout the ranges; or -1
+} atc_contest;
+
+// A question about an atc_contest: the winner is true and every rule before it false.
+atc_verdict atc_judge_contest(atc_solver *solver, void *context);
+
 // The first rule without a condition that joins two sections, which is what a goto takes; or -1.
 int32_t atc_goto_rule(const atc_graph *graph, int32_t section, int32_t to);
 
@@ -58,6 +68,7 @@ static inline const char *atc_destination_id(const atc_plan *plan, int32_t rule)
 bool atc_check_goes_on(atc_graph *graph, int32_t section, double fraction);
 
 // The checks, in the order in which they run.
+void atc_narrow_openings(atc_graph *graph);
 void atc_check_rules(atc_graph *graph);    // fills in `live`
 void atc_check_sections(atc_graph *graph); // fills in `reached`
 void atc_check_bouncing(atc_graph *graph);

@@ -121,6 +121,14 @@ static void adopt(atc_rule_node *parent, const atc_rule_node *child) {
     parent->earliest = atc_min32(parent->earliest, child->earliest);
 }
 
+static int32_t earliest_of(const int32_t *rules, int32_t count) {
+    int32_t earliest = INT32_MAX;
+    for (int32_t i = 0; i < count; i++) {
+        earliest = atc_min32(earliest, rules[i]);
+    }
+    return earliest;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): the count halves
 void atc_rule_tree_build(atc_rule_node *nodes, const atc_rule_node *leaves, const int32_t *picks,
                          int32_t count) {
@@ -129,8 +137,12 @@ void atc_rule_tree_build(atc_rule_node *nodes, const atc_rule_node *leaves, cons
     }
     const int32_t middle = count / 2;
     nodes[0] = leaves[picks[middle]];
-    atc_rule_tree_build(nodes + 1, leaves, picks, middle);
-    atc_rule_tree_build(nodes + 1 + middle, leaves, picks + middle + 1, count - middle - 1);
+    // The half with the earliest rule goes first, so that a search for that can skip the other.
+    const int32_t *above = picks + middle + 1;
+    const int32_t above_count = count - middle - 1;
+    const bool turned = earliest_of(above, above_count) < earliest_of(picks, middle);
+    atc_rule_tree_build(nodes + 1 + (turned ? above_count : 0), leaves, picks, middle);
+    atc_rule_tree_build(nodes + 1 + (turned ? 0 : middle), leaves, above, above_count);
     while (nodes[0].size < count) {
         adopt(nodes, nodes + nodes[0].size);
     }

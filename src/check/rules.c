@@ -13,36 +13,49 @@ static atc_problem about_rule(const atc_graph *graph, int32_t rule, const char *
     return problem;
 }
 
-typedef struct overlap {
-    int32_t first, second;
-} overlap;
-
-static atc_verdict judge_overlap(atc_solver *solver, void *context) {
-    const overlap *rules = context;
-    const atc_verdict first = atc_condition_in_ranges(solver, &solver->plan->rules[rules->first]);
-    return first.truth == ATC_YES
-               ? atc_condition_in_ranges(solver, &solver->plan->rules[rules->second])
-               : first;
+static atc_verdict judge_defeat(atc_solver *solver, void *context) {
+    atc_contest *lost = context;
+    const atc_verdict own = atc_condition_in_ranges(solver, &solver->plan->rules[lost->winner]);
+    return own.truth == ATC_YES
+               ? atc_first_true_rule(&lost->graph->exits.trees, solver, lost->section,
+                                     lost->section != solver->plan->start, &lost->beaten_by)
+               : own;
 }
 
-// The first rule that takes some of this one's place.
+// A rule that takes some of this one's place; -1 if the solver gives up.
 static int32_t find_rival(atc_graph *graph, int32_t section, int32_t rule) {
     const atc_plan_rule *rules = graph->plan->rules;
     if (!rules[rule].automatic) {
         return atc_goto_rule(graph, section, rules[rule].to);
     }
-    atc_exits exits = atc_exits_of(&graph->exits, section);
-    int32_t rival = atc_next_exit(&exits);
-    while (rival >= 0 && rival != rule &&
-           (!rules[rival].automatic ||
-            atc_solve(&graph->solver, judge_overlap, &(overlap){rule, rival}) == ATC_NO)) {
-        rival = atc_next_exit(&exits);
-    }
-    return rival;
+    atc_contest lost = {graph, section, rule, -1};
+    return atc_solve(&graph->solver, judge_defeat, &lost) == ATC_YES ? lost.beaten_by : -1;
 }
 
-static void explain_idle_rule(atc_graph *graph, int32_t rule, int32_t source, int32_t winning) {
+static void report_shadowed(atc_graph *graph, int32_t rule, int32_t source) {
+    const int32_t rival = find_rival(graph, source, rule);
+    if (rival >= 0) {
+        atc_findings_add(graph->findings,
+                         about_rule(graph, rule, "shadowed-rule",
+                                    "move it above that rule, narrow that rule, or remove it"),
+                         "the rule to \"%s\" is never used: whenever it applies, an earlier one "
+                         "such as rule %d wins",
+                         atc_destination_id(graph->plan, rule), (int)rival + 1);
+    }
+}
+
+// The last section that the rule leaves, or -1.
+static int32_t last_source(const atc_plan *plan, int32_t rule) {
+    int32_t source = -1;
+    for (int32_t i = atc_source_count(plan, rule) - 1; source < 0 && i >= 0; i--) {
+        source = atc_source_at(plan, rule, i);
+    }
+    return source;
+}
+
+static void explain_idle_rule(atc_graph *graph, int32_t rule, int32_t winning) {
     const atc_plan *plan = graph->plan;
+    const int32_t source = last_source(plan, rule);
     const char *to = atc_destination_id(plan, rule);
     if (source < 0) {
         atc_findings_add(graph->findings,
@@ -65,30 +78,24 @@ static void explain_idle_rule(atc_graph *graph, int32_t rule, int32_t source, in
                                     "with \"any\""),
                          "the rule to \"%s\" can never be true", to);
     } else {
-        atc_findings_add(graph->findings,
-                         about_rule(graph, rule, "shadowed-rule",
-                                    "move it above that rule, narrow that rule, or remove it"),
-                         "the rule to \"%s\" is never used: whenever it applies, an earlier one "
-                         "such as rule %d wins",
-                         to, (int)find_rival(graph, source, rule) + 1);
+        report_shadowed(graph, rule, source);
     }
 }
 
 static void check_rule(atc_graph *graph, int32_t rule) {
     const atc_plan *plan = graph->plan;
     const bool can_hold = atc_solve(&graph->solver, judge_condition, &rule) != ATC_NO;
-    int32_t source = -1;
     int32_t winning = -1;
-    for (int32_t i = 0; i < atc_source_count(plan, rule) && !graph->live[rule]; i++) {
-        const int32_t section = atc_source_at(plan, rule, i);
-        source = section >= 0 ? section : source;
-        if (section >= 0 && can_hold && atc_rule_wins(graph, section, rule)) {
+    for (int32_t i = 0; can_hold && i < graph->exits.openings[rule].count && !graph->live[rule];
+         i++) {
+        const int32_t section = atc_opening_at(&graph->exits, rule, i);
+        if (section >= 0 && atc_rule_wins(graph, section, rule)) {
             winning = section;
             graph->live[rule] = atc_rule_lands(plan, section, rule);
         }
     }
     if (!graph->live[rule]) {
-        explain_idle_rule(graph, rule, source, winning);
+        explain_idle_rule(graph, rule, winning);
     }
 }
 

@@ -87,7 +87,8 @@ static void check_running_out(atc_graph *graph, int32_t index) {
     atc_exits exits = atc_exits_of(&graph->exits, index);
     exits.any.next = index == plan->start ? exits.any.next : exits.any.end;
     for (int32_t i = 0; !awaited && (i = atc_next_exit(&exits)) >= 0;) {
-        awaited = graph->live[i] && plan->rules[i].automatic;
+        awaited = graph->live[i] && plan->rules[i].automatic &&
+                  (index == plan->start || !plan->rules[i].from_any);
     }
     if (awaited && atc_can_stay(graph, index)) {
         char values[256];

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-// All that a rule's wait in a section depends on, but for the sections that it leaves.
 enum {
     TERM_QUANTUM,
     TERM_EVERY,
@@ -15,6 +14,7 @@ enum {
     TERM_COUNT,
 };
 
+// All that a rule's wait in a section depends on, but for the sections that it leaves.
 typedef struct timing {
     double terms[TERM_COUNT];
     int32_t rule;
@@ -69,14 +69,15 @@ typedef struct ranking {
     int32_t count;
 } ranking;
 
-// For a rule from any section, the ranking holds for all that have its timing.
-static void rank_sources(const atc_plan *plan, int32_t rule, ranking *worst) {
-    const atc_plan_rule *written = &plan->rules[rule];
+// For a rule that is open everywhere, the ranking holds for all that have its timing.
+static void rank_sources(const atc_graph *graph, int32_t rule, ranking *worst) {
+    const atc_plan *plan = graph->plan;
+    const atc_openings *open = &graph->exits.openings[rule];
     worst->count = 0;
-    for (int32_t i = 0; i < atc_source_count(plan, rule); i++) {
-        const int32_t section = written->from_any ? i : written->from[i];
+    for (int32_t i = 0; i < open->count; i++) {
+        const int32_t section = open->everywhere ? i : open->sections[i];
         if (plan->sections[section].kind == ATC_KIND_SECTION) {
-            const int64_t most = longest_wait(plan, section, rule, written->from_any);
+            const int64_t most = longest_wait(plan, section, rule, open->everywhere);
             worst->sections[worst->count++] = (atc_ranked){-(double)most, section};
         }
     }
@@ -195,7 +196,7 @@ static void measure_from_any(atc_graph *graph, timing *rules, int32_t count, atc
             continue;
         }
         if (difference < TERM_COUNT) {
-            rank_sources(plan, rule, &worst);
+            rank_sources(graph, rule, &worst);
         }
         waits[rule] = wait_of(plan, find_worse(graph, rule, worst, 0, no_wait));
     }
@@ -210,10 +211,10 @@ static atc_wait *measure_rules(atc_graph *graph) {
     int32_t count = 0;
     for (int32_t i = 0; i < plan->rule_count && atc_check_goes_on(graph, -1, 0); i++) {
         waits[i].section = -1;
-        if (graph->live[i] && plan->rules[i].from_any) {
+        if (graph->live[i] && graph->exits.openings[i].everywhere) {
             from_any[count++] = timing_of(plan, i);
         } else if (graph->live[i]) {
-            rank_sources(plan, i, &worst);
+            rank_sources(graph, i, &worst);
             waits[i] = wait_of(plan, find_worse(graph, i, worst, 0, no_wait));
         }
     }

@@ -95,6 +95,53 @@ TEST(going_back_to_the_previous_section_can_bounce) {
                     "bouncing-rules");
 }
 
+TEST(each_way_into_a_bouncing_way_back_is_reported) {
+#define WAYS_IN FROM("a", "c", IS("n", "==", 1)) "," FROM("b", "c", IS("n", "==", 2))
+    const atc_problem *problems =
+        assert_problems(THREE RULES(WAYS_IN "," FROM("c", "@previous", "") ", {'to': 'b'}"),
+                        "bouncing-rules bouncing-rules");
+    assert_contains(problems[0].message, "from \"a\" to \"c\" by rule 1, to \"a\" by rule 3");
+    assert_contains(problems[1].message, "from \"b\" to \"c\" by rule 2, to \"b\" by rule 3");
+}
+
+// From the top level down, each with a threshold alone: every level gives way to the one below.
+static const atc_findings *check_ladder(int levels) {
+    static char fields[1 << 13];
+    size_t length = (size_t)snprintf(fields, sizeof fields, "'sections': [");
+    for (int i = 0; i < levels; i++) {
+        length += (size_t)snprintf(fields + length, sizeof fields - length, LOOP("s%d") ",", i);
+    }
+    length += (size_t)snprintf(fields + length, sizeof fields - length, "], 'transitions': [");
+    for (int i = levels - 1; i >= 0; i--) {
+        length += (size_t)snprintf(fields + length, sizeof fields - length,
+                                   RULE("s%d", "{'parameter': 'x', 'op': '>=', 'value': %g}") ",",
+                                   i, i / 32.0);
+    }
+    (void)snprintf(fields + length, sizeof fields - length, "]");
+    atc_check_options options = atc_check_options_defaults();
+    options.plan_only = true;
+    return check_piece(fields, &options);
+}
+
+TEST(twenty_circles_are_listed_in_order_and_more_are_mentioned) {
+    const atc_findings *findings = check_ladder(21);
+    assert_int_equal(findings->count, 20);
+    for (int i = 0; i < 20; i++) {
+        assert_int_equal(findings->problems[i].rule, i);
+    }
+    findings = check_ladder(22);
+    assert_int_equal(findings->count, 21);
+    assert_contains(findings->problems[20].message, "in more ways than the 20");
+}
+
+TEST(a_hidden_rule_still_works_where_the_rule_that_hides_it_does_not) {
+#define GOTOS "{'to': 'a'}, {'to': 'b'}"
+#define HIDER(except) "{'except': [" except "], 'to': 'c', 'when': {}},"
+    assert_problems(THREE RULES(HIDER("") RULE("c", "") "," GOTOS), "shadowed-rule");
+    assert_problems(THREE RULES(HIDER("'b'") RULE("c", "") "," GOTOS), "");
+    assert_problems(THREE RULES(GOTOS ", {'to': 'c', 'except': 'b'}, {'to': 'c'}"), "");
+}
+
 // Each level leads on to the next, and back when it falls; one threshold is a step too high.
 TEST(a_circle_is_found_among_a_long_chain_of_rules) {
     enum {
@@ -173,6 +220,9 @@ int main(void) {
         cmocka_unit_test(dead_ends),
         cmocka_unit_test(rules_that_cannot_work),
         cmocka_unit_test(going_back_to_the_previous_section_can_bounce),
+        cmocka_unit_test(each_way_into_a_bouncing_way_back_is_reported),
+        cmocka_unit_test(twenty_circles_are_listed_in_order_and_more_are_mentioned),
+        cmocka_unit_test(a_hidden_rule_still_works_where_the_rule_that_hides_it_does_not),
         cmocka_unit_test(a_circle_is_found_among_a_long_chain_of_rules),
         cmocka_unit_test(hard_rules_are_given_up_on),
         cmocka_unit_test(a_plan_can_be_checked_alone),
