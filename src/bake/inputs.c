@@ -15,7 +15,7 @@ enum {
 
 typedef struct hasher {
     atc_bake_job *job;
-    const atc_bake_stem *stem;
+    atc_bake_stem *stem;
     atc_slice slice;
     struct sha256_ctx hash;
 } hasher;
@@ -88,35 +88,15 @@ static atc_status add_instrument(hasher *self, const atc_song_instrument *instru
     return atc_hash_bank(self->job->hashes, instrument->file, &self->job->reporter, &self->hash);
 }
 
-static atc_track_trail *trail_of(const hasher *self, const atc_song_track *track) {
-    return &self->job->trails[track - self->job->song->tracks];
-}
-
-static atc_status chase(const hasher *self, const atc_song_track *track, atc_chase *chased) {
-    atc_track_trail *trail = trail_of(self, track);
-    if (trail->chase == NULL) {
-        trail->chase = atc_arena_allocate(&self->job->arena, 1, sizeof *trail->chase);
-    }
-    if (trail->chase == NULL) {
-        return ATC_OUT_OF_MEMORY;
-    }
-    if (trail->chased == 0 || track->events[trail->chased - 1].tick >= self->slice.first_tick) {
-        atc_chase_clear(trail->chase);
-        trail->chased = 0;
-    }
-    trail->chased = atc_slice_chase(&self->slice, track, trail->chased, 0, trail->chase);
-    *chased = *trail->chase;
-    return ATC_OK;
-}
-
-static atc_status add_events(hasher *self, const atc_song_track *track) {
+static void add_events(hasher *self, const atc_song_track *track) {
     if (track->event_count > track->note_count) {
         atc_chase fresh;
         atc_chase chased;
         atc_message messages[ATC_CHASE_MOST_MESSAGES / ATC_MIDI_CHANNELS];
         atc_outbox outbox = {.messages = messages, .capacity = ATC_COUNT(messages)};
         atc_chase_clear(&fresh);
-        ATC_TRY(chase(self, track, &chased));
+        atc_chase_clear(&chased);
+        atc_slice_chase(&self->slice, track, 0, &chased);
         atc_chase_move(&fresh, &chased, &outbox);
         atc_chase_pedals(&chased, true, &outbox);
         for (const atc_message *sent = messages; sent < messages + outbox.count; sent++) {
@@ -128,20 +108,39 @@ static atc_status add_events(hasher *self, const atc_song_track *track) {
         add_message(self, placed.frame, event->type, event->number, event->value);
         add(self, (double)atc_min64(placed.end, self->slice.to));
     }
+}
+
+static atc_status keep_trail(const hasher *self, atc_clip_trail trail) {
+    atc_bake_job *job = self->job;
+    atc_clip_trail *kept = atc_grow(&job->host, job->stem_trails, &job->stem_trail_capacity,
+                                    job->stem_trail_count + 1, sizeof trail);
+    if (kept == NULL) {
+        return ATC_OUT_OF_MEMORY;
+    }
+    job->stem_trails = kept;
+    kept[job->stem_trail_count++] = trail;
+    self->stem->trail_count++;
     return ATC_OK;
 }
 
 static atc_status add_clips(hasher *self, const atc_song_track *track) {
-    const atc_clip_range range = atc_slice_clips(&self->slice, track);
-    for (int32_t i = range.first; i < range.end; i++) {
+    atc_clip_trail **trails = &self->job->trails[track - self->job->song->tracks];
+    if (*trails == NULL) {
+        *trails =
+            atc_arena_allocate(&self->job->arena, (size_t)track->audio_clip_count, sizeof **trails);
+    }
+    if (*trails == NULL) {
+        return ATC_OUT_OF_MEMORY;
+    }
+    for (int32_t i = -1; (i = atc_slice_next_clip(&self->slice, track, i)) >= 0;) {
         const atc_song_clip *clip = track->audio_clips[i].clip;
         atc_placed_clip placed;
         if (atc_slice_clip(&self->slice, clip, &placed)) {
             add_text(self, "clip");
             add(self, (double)placed.from);
             add(self, (double)placed.to);
-            add(self,
-                (double)atc_clip_offset(self->slice.passage, clip, &trail_of(self, track)->clip));
+            add(self, (double)atc_clip_offset(self->slice.passage, clip, &(*trails)[i]));
+            ATC_TRY((*trails)[i].frames > 0 ? keep_trail(self, (*trails)[i]) : ATC_OK);
             add(self, clip->gain_db);
             ATC_TRY(
                 atc_hash_file(self->job->hashes, clip->file, &self->job->reporter, &self->hash));
@@ -179,7 +178,7 @@ static atc_status add_track(hasher *self, const atc_song_track *track, atc_cast_
     add(self, role);
     atc_report_at(&self->job->reporter, "tracks[%d]", (int)track->index);
     ATC_TRY(add_instrument(self, &track->instrument));
-    ATC_TRY(add_events(self, track));
+    add_events(self, track);
     ATC_TRY(add_clips(self, track));
     if (role == ATC_CAST_KEY) {
         return ATC_OK;
@@ -213,6 +212,7 @@ atc_status atc_bake_hash_inputs(atc_bake_job *job, atc_bake_stem *stem) {
     const atc_passage *passage = &stem->passage;
     hasher self = {
         .job = job, .stem = stem, .slice = atc_slice_of(passage, passage->from, passage->to)};
+    stem->first_trail = job->stem_trail_count;
     sha256_init(&self.hash);
     add(&self, BAKE_VERSION);
     add(&self, job->format.codec);

@@ -37,6 +37,8 @@ typedef struct atc_bake_stem {
     int32_t marker;      // among its section's, at a tail point
     atc_passage passage; // from its first sound, if that is in the pickup
     atc_cast cast;
+    size_t first_trail; // of its clips that began before it, among the job's `stem_trails`
+    int32_t trail_count;
     char hash[ATC_HASH_DIGITS + 1];
     atc_stem_file body, tail;
     bool reused;
@@ -48,13 +50,6 @@ typedef struct atc_plugin_version {
     const char *plugin; // its format and class id
     char version[ATC_PLUGIN_VERSION_SIZE];
 } atc_plugin_version;
-
-// How far the hashing has followed a track, so that each section goes on from the one before.
-typedef struct atc_track_trail {
-    atc_chase *chase; // or null
-    int32_t chased;   // events
-    atc_clip_trail clip;
-} atc_track_trail;
 
 typedef struct atc_bake_job {
     const atc_song *song;
@@ -79,7 +74,10 @@ typedef struct atc_bake_job {
     atc_bake_stem *stems;
     int32_t stem_count;
     size_t stem_capacity;
-    atc_track_trail trails[ATC_SONG_MAX_TRACKS];
+    // Each track's audio clips, or null. Each section's hashing goes on from the one before.
+    atc_clip_trail *trails[ATC_SONG_MAX_TRACKS];
+    atc_clip_trail *stem_trails; // the stems' own, one after another
+    size_t stem_trail_count, stem_trail_capacity;
     atc_names files; // those that have sound; twice the stem's index, and 1 more for its tail
     atc_plugin_version *plugins;
     const char **stale; // the names of files that only the earlier manifest lists

@@ -125,6 +125,10 @@ static atc_status render(stem_render *self, atc_rack *rack) {
     stem->body.frames = stem->tail.frames = 0;
     ATC_TRY(
         atc_rendition_open(&self->rendition, rack, &stem->passage, &stem->cast, self->reporter));
+    if (stem->trail_count > 0) {
+        atc_band_take_trails(self->rendition.band, self->job->stem_trails + stem->first_trail,
+                             stem->trail_count);
+    }
     // What can be seen without a note played is reported even by a bake that is stopping.
     ATC_TRY(atc_rendition_render(&self->rendition, self->chunk, 0));
     ATC_TRY(atomic_load(&self->watch->stop) ? ATC_IO_ERROR : render_body(self));

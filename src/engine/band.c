@@ -78,28 +78,39 @@ static atc_status add_instrument(builder *self, atc_strip *strip) {
     return atc_rack_prepare(band->rack, notes->material, track, self->cast->editable, reporter);
 }
 
+// The next of the track's audio clips that the band needs, or -1.
+static int32_t next_clip(const builder *self, const atc_song_track *track, int32_t index) {
+    if (self->only == NULL) {
+        return index + 1 < track->audio_clip_count ? index + 1 : -1;
+    }
+    do {
+        index = atc_slice_next_clip(self->only, track, index);
+    } while (index >= 0 &&
+             !atc_slice_clip(self->only, track->audio_clips[index].clip, &(atc_placed_clip){0}));
+    return index;
+}
+
 static atc_status add_clips(builder *self, atc_strip *strip) {
     const atc_song_track *track = strip->track;
     atc_reporter *reporter = reporter_for(self, strip);
     atc_arena *arena = &self->band->arena;
-    const atc_clip_range range = self->only != NULL ? atc_slice_clips(self->only, track)
-                                                    : (atc_clip_range){0, track->audio_clip_count};
-    strip->first_clip = range.first;
-    strip->clips =
-        atc_arena_allocate(arena, (size_t)(range.end - range.first), sizeof *strip->clips);
+    size_t count = 0;
+    for (int32_t i = -1; (i = next_clip(self, track, i)) >= 0;) {
+        count++;
+    }
+    strip->clips = atc_arena_allocate(arena, count, sizeof *strip->clips);
     if (strip->clips == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
-    for (int32_t i = range.first; i < range.end; i++) {
+    for (int32_t i = -1; (i = next_clip(self, track, i)) >= 0;) {
         const atc_song_clip *clip = track->audio_clips[i].clip;
         atc_strip_clip *added = &strip->clips[strip->clip_count++];
-        *added = (atc_strip_clip){.clip = clip, .gain = (float)atc_gain_from_db(clip->gain_db)};
-        if (self->only == NULL || atc_slice_clip(self->only, clip, &(atc_placed_clip){0})) {
-            atc_report_at(reporter, "tracks[%d].clips[%d]", (int)track->index, (int)clip->index);
-            ATC_TRY(tolerate(
-                self, strip,
-                atc_rack_load_audio(self->band->rack, clip->file, reporter, &added->audio)));
-        }
+        *added = (atc_strip_clip){
+            .index = i, .clip = clip, .gain = (float)atc_gain_from_db(clip->gain_db)};
+        atc_report_at(reporter, "tracks[%d].clips[%d]", (int)track->index, (int)clip->index);
+        ATC_TRY(
+            tolerate(self, strip,
+                     atc_rack_load_audio(self->band->rack, clip->file, reporter, &added->audio)));
     }
     return atc_delay_init(&strip->clip_delay, arena, strip->clip_count > 0 ? strip->latency : 0);
 }
@@ -316,6 +327,16 @@ atc_status atc_band_create(atc_rack *rack, const atc_song *song, const atc_cast 
         *band = NULL;
     }
     return status;
+}
+
+void atc_band_take_trails(atc_band *band, const atc_clip_trail *trails, int32_t count) {
+    for (atc_strip *strip = band->strips; strip < band->strips + band->strip_count; strip++) {
+        for (atc_strip_clip *clip = strip->clips; clip < strip->clips + strip->clip_count; clip++) {
+            for (int32_t i = 0; i < count; i++) {
+                clip->trail = trails[i].clip == clip->clip ? trails[i] : clip->trail;
+            }
+        }
+    }
 }
 
 static void take_down(const atc_band *band, const atc_strip *strip) {

@@ -30,6 +30,7 @@ typedef struct atc_strip_insert {
 } atc_strip_insert;
 
 typedef struct atc_strip_clip {
+    int32_t index; // among the track's audio clips
     const atc_song_clip *clip;
     atc_rack_audio audio;
     float gain;
@@ -43,9 +44,9 @@ typedef struct atc_strip {
     atc_cast_role role;
     int32_t bus;
     atc_note_player *notes; // or null
-    atc_strip_clip *clips;  // the track's audio clips from `first_clip` on
+    atc_strip_clip *clips;  // those that may sound, by rising index
     atc_strip_insert *inserts;
-    int32_t first_clip, clip_count, insert_count;
+    int32_t clip_count, insert_count;
     int32_t latency;
     atc_delay clip_delay, delay;
     atc_delay key_wait; // before the inserts, for a side chain that comes later than the source
@@ -92,6 +93,9 @@ void atc_band_destroy(atc_band *band);
 
 // Null if it has none.
 atc_strip *atc_band_find_strip(const atc_band *band, const char *track, bool stinger);
+
+// Spares it following these clips from their starts. Before it plays.
+void atc_band_take_trails(atc_band *band, const atc_clip_trail *trails, int32_t count);
 
 // Reports the first instrument or insert that has failed while playing, and warns once of each
 // track with notes that made no sound. For a band that nothing is playing now.

@@ -2,6 +2,7 @@
 #include "engine/band.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     FADER_MOVES_PER_SECOND = 100,
@@ -110,6 +111,10 @@ static void add_clip(atc_strip *strip, atc_strip_clip *clip, const atc_slice *sl
     }
 }
 
+static int compare_clip(const void *index, const void *clip) {
+    return *(const int32_t *)index - ((const atc_strip_clip *)clip)->index;
+}
+
 void atc_band_play(atc_band *band, atc_song_cursor *cursor, int32_t frames) {
     const int64_t from = cursor->frame;
     cursor->frame += frames;
@@ -124,10 +129,12 @@ void atc_band_play(atc_band *band, atc_song_cursor *cursor, int32_t frames) {
         if (strip->notes != NULL && plays_notes(strip->notes, cursor)) {
             atc_note_player_play(strip->notes, strip->track, cursor, &slice, band->now);
         }
-        const atc_clip_range range = atc_slice_clips(&slice, strip->track);
-        const int32_t end = atc_min32(range.end - strip->first_clip, strip->clip_count);
-        for (int32_t i = atc_max32(range.first - strip->first_clip, 0); i < end; i++) {
-            add_clip(strip, &strip->clips[i], &slice, &cursor->level, band->now);
+        for (int32_t i = -1; (i = atc_slice_next_clip(&slice, strip->track, i)) >= 0;) {
+            atc_strip_clip *clip =
+                bsearch(&i, strip->clips, (size_t)strip->clip_count, sizeof *clip, compare_clip);
+            if (clip != NULL) {
+                add_clip(strip, clip, &slice, &cursor->level, band->now);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "audiofile/reader.h"
 #include "base/cpu.h"
 #include "base/host.h"
+#include "base/random.h"
 #include "dsp/resampler.h"
 
 #include <stdio.h>
@@ -55,9 +56,8 @@ static void free_material(atc_rack *rack, atc_rack_material *material) {
     atc_release(&rack->host, material);
 }
 
-void atc_rack_tidy(atc_rack *rack) {
-    (void)pthread_mutex_lock(&rack->lock);
-    for (atc_rack_material **link = &rack->materials; *link != NULL;) {
+static void tidy_list(atc_rack *rack, atc_rack_material **link) {
+    while (*link != NULL) {
         atc_rack_material *material = *link;
         if (material->holders > 0) {
             link = &material->next;
@@ -65,6 +65,13 @@ void atc_rack_tidy(atc_rack *rack) {
             *link = material->next;
             free_material(rack, material);
         }
+    }
+}
+
+void atc_rack_tidy(atc_rack *rack) {
+    (void)pthread_mutex_lock(&rack->lock);
+    for (size_t i = 0; i < ATC_MATERIAL_LISTS; i++) {
+        tidy_list(rack, &rack->materials[i]);
     }
     (void)pthread_mutex_unlock(&rack->lock);
 }
@@ -148,7 +155,8 @@ static atc_status load(atc_rack *rack, atc_rack_material *material) {
 
 static atc_status find(atc_rack *rack, atc_material_kind kind, const char *key,
                        atc_rack_material **found) {
-    for (*found = rack->materials; *found != NULL; *found = (*found)->next) {
+    atc_rack_material **list = &rack->materials[atc_hash_text(key) % ATC_MATERIAL_LISTS];
+    for (*found = *list; *found != NULL; *found = (*found)->next) {
         if ((*found)->kind == kind && strcmp((*found)->key, key) == 0 &&
             !atc_rack_is_stale(*found)) {
             (*found)->holders++;
@@ -160,12 +168,12 @@ static atc_status find(atc_rack *rack, atc_material_kind kind, const char *key,
     if (material == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
-    *material = (atc_rack_material){.next = rack->materials, .kind = kind, .holders = 1};
+    *material = (atc_rack_material){.next = *list, .kind = kind, .holders = 1};
     memcpy(material->key, key, key_size);
     const atc_status status = load(rack, material);
     if (status == ATC_OK) {
         material->lacks_samples = rack->lost_sample;
-        *found = rack->materials = material;
+        *found = *list = material;
     } else {
         free_material(rack, material);
     }

@@ -9,6 +9,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#define ATC_MATERIAL_LISTS 1024
+
 typedef enum atc_material_kind {
     ATC_MATERIAL_BANK,
     ATC_MATERIAL_ZZFX,
@@ -33,8 +35,8 @@ struct atc_rack {
     atc_effect_setup setup;
     const atc_plugin_provider *plugins;
 
-    pthread_mutex_t lock; // over the rest, and over loading
-    atc_rack_material *materials;
+    pthread_mutex_t lock;                             // over the rest, and over loading
+    atc_rack_material *materials[ATC_MATERIAL_LISTS]; // by the hash of the key
     // Banks and sounds report to this. It keeps an error as `why`, for a message that names the
     // track, and passes warnings on.
     atc_host loading_host;

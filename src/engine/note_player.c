@@ -139,7 +139,7 @@ static void chase(atc_note_player *player, const atc_song_track *track, int32_t 
     const atc_chased_channel was = player->chase.channels[channel];
     atc_chase wanted;
     atc_chase_clear(&wanted);
-    (void)atc_slice_chase(slice, track, 0, channel, &wanted);
+    atc_slice_chase(slice, track, channel, &wanted);
     restore_defaults(&track->instrument, &was, &wanted.channels[channel]);
     for (int32_t i = 0; i < ATC_MIDI_CHANNELS; i++) {
         wanted.channels[i] = i == channel ? wanted.channels[i] : player->chase.channels[i];

@@ -1,6 +1,7 @@
 #include "engine/passage.h"
 
 #include "base/util.h"
+#include "song/digest.h"
 
 #include <math.h>
 
@@ -164,21 +165,14 @@ bool atc_slice_next_held(const atc_slice *slice, const atc_song_track *track,
     return false;
 }
 
-int32_t atc_slice_chase(const atc_slice *slice, const atc_song_track *track, int32_t first,
-                        int32_t channel, atc_chase *chase) {
-    for (int32_t i = first; track->event_count > track->note_count && i < track->event_count; i++) {
-        const atc_song_event *event = &track->events[i];
-        if (event->tick >= slice->first_tick &&
-            atc_passage_frame(slice->passage, event->tick) >= slice->from) {
-            return i;
-        }
-        if (!is_note(event)) {
-            const atc_message message =
-                atc_message_make(event->type, channel, event->number, event->value);
-            atc_chase_note(chase, &message);
-        }
+void atc_slice_chase(const atc_slice *slice, const atc_song_track *track, int32_t channel,
+                     atc_chase *chase) {
+    int32_t count = atc_song_first_event(track, slice->first_tick);
+    while (count < track->event_count &&
+           atc_passage_frame(slice->passage, track->events[count].tick) < slice->from) {
+        count++;
     }
-    return track->event_count;
+    atc_song_chase(track, count, channel, chase);
 }
 
 static int64_t frames_between(const atc_passage *passage, double from, double to) {
@@ -204,21 +198,18 @@ static int64_t frames_through(const atc_passage *passage, double from, double to
     return from < to ? frames + frames_between(&timeline, from, to) : frames;
 }
 
-atc_clip_range atc_slice_clips(const atc_slice *slice, const atc_song_track *track) {
-    atc_clip_range range = {0, track->audio_clip_count};
-    while (range.first < range.end) {
-        const int32_t middle = range.first + (range.end - range.first) / 2;
-        if ((double)track->audio_clips[middle].reach < slice->first_tick) {
-            range.first = middle + 1;
-        } else {
-            range.end = middle;
+int32_t atc_slice_next_clip(const atc_slice *slice, const atc_song_track *track, int32_t index) {
+    for (int32_t i = index + 1; i < track->audio_clip_count;) {
+        const atc_song_audio_clip *audio = &track->audio_clips[i];
+        if ((double)audio->clip->start > slice->last_tick) {
+            break;
         }
+        if ((double)(audio->clip->start + audio->clip->length) >= slice->first_tick) {
+            return i;
+        }
+        i += (double)audio->reach < slice->first_tick ? atc_song_clip_run(i) : 1;
     }
-    while (range.end < track->audio_clip_count &&
-           (double)track->audio_clips[range.end].clip->start <= slice->last_tick) {
-        range.end++;
-    }
-    return range;
+    return -1;
 }
 
 // Like a note, a clip belongs where it starts. But it plays on into the sections that follow.
@@ -267,8 +258,7 @@ int64_t atc_passage_first_sound(const atc_passage *passage, const atc_song_track
            atc_slice_next_event(&slice, track, &placed)) {
         first = is_note(placed.event) ? placed.frame : ATC_NEVER;
     }
-    const atc_clip_range range = atc_slice_clips(&slice, track);
-    for (int32_t i = range.first; i < range.end; i++) {
+    for (int32_t i = -1; (i = atc_slice_next_clip(&slice, track, i)) >= 0;) {
         atc_placed_clip clip;
         if (atc_slice_clip(&slice, track->audio_clips[i].clip, &clip)) {
             first = atc_min64(first, clip.from);

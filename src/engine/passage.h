@@ -53,17 +53,14 @@ bool atc_slice_next_event(const atc_slice *slice, const atc_song_track *track,
 bool atc_slice_next_held(const atc_slice *slice, const atc_song_track *track,
                          atc_placed_event *placed);
 
-// Adds to a channel of `chase` what the track's controllers have set before the slice begins, from
-// event `first` on. Returns the first event that it did not come to.
-int32_t atc_slice_chase(const atc_slice *slice, const atc_song_track *track, int32_t first,
-                        int32_t channel, atc_chase *chase);
+// Adds to a channel of `chase`, which is clear, what the track's controllers have set before the
+// slice begins.
+void atc_slice_chase(const atc_slice *slice, const atc_song_track *track, int32_t channel,
+                     atc_chase *chase);
 
-typedef struct atc_clip_range {
-    int32_t first, end;
-} atc_clip_range;
-
-// No audio clip of the track outside this range sounds in the slice.
-atc_clip_range atc_slice_clips(const atc_slice *slice, const atc_song_track *track);
+// Steps through the indexes of the track's audio clips that may sound in the slice. Start from -1,
+// which also follows the last.
+int32_t atc_slice_next_clip(const atc_slice *slice, const atc_song_track *track, int32_t index);
 
 // The frames [from, to) of the slice.
 typedef struct atc_placed_clip {

@@ -2,6 +2,7 @@
 #include "engine/materials.h"
 
 #include "effects/builtin.h"
+#include "song/digest.h"
 #include "synth/channels.h"
 #include "synth/fm_thrift.h"
 
@@ -113,12 +114,8 @@ atc_status atc_rack_make_instrument(atc_rack *rack, const atc_song_track *track,
 }
 
 static atc_status prepare_keys(atc_zzfx_sound *sound, const atc_song_track *track, bool any_key) {
-    bool wanted[ATC_MIDI_NUMBERS] = {0};
-    for (int32_t i = 0; i < track->event_count; i++) {
-        wanted[track->events[i].number] |= track->events[i].type == ATC_MESSAGE_NOTE_ON;
-    }
     for (int32_t key = 0; key < ATC_MIDI_NUMBERS; key++) {
-        if (any_key || wanted[key]) {
+        if (any_key || track->digest->keys[key]) {
             ATC_TRY(atc_zzfx_prepare(sound, key));
         }
     }
@@ -129,19 +126,19 @@ static atc_status prepare_presets(atc_rack *rack, atc_rack_material *bank,
                                   const atc_song_track *track, char why[static 256]) {
     const atc_song_instrument *instrument = &track->instrument;
     ATC_TRY(atc_rack_load_preset(rack, bank, instrument->bank, instrument->program, why));
-    atc_midi_channels channels;
-    atc_channels_init(&channels, instrument->bank, instrument->program, NULL);
-    for (int32_t i = 0; i < track->event_count; i++) {
-        const atc_song_event *event = &track->events[i];
-        if (event->type == ATC_MESSAGE_CONTROL || event->type == ATC_MESSAGE_PROGRAM) {
-            const atc_message message =
-                atc_message_make(event->type, 0, event->number, event->value);
-            atc_channels_apply(&channels, &message);
+    for (int32_t i = 0; i < track->digest->program_count; i++) {
+        const atc_song_program wanted = track->digest->programs[i];
+        const atc_message select =
+            atc_message_make(ATC_MESSAGE_CONTROL, 0, ATC_CC_BANK, (float)wanted.bank_select);
+        const atc_message change = atc_message_make(ATC_MESSAGE_PROGRAM, 0, wanted.program, 0);
+        atc_midi_channels channels;
+        atc_channels_init(&channels, instrument->bank, instrument->program, NULL);
+        if (wanted.bank_select >= 0) {
+            atc_channels_apply(&channels, &select);
         }
-        if (event->type == ATC_MESSAGE_PROGRAM) {
-            ATC_TRY(atc_rack_load_preset(rack, bank, channels.at[0].bank_number,
-                                         channels.at[0].program, why));
-        }
+        atc_channels_apply(&channels, &change);
+        ATC_TRY(atc_rack_load_preset(rack, bank, channels.at[0].bank_number, channels.at[0].program,
+                                     why));
     }
     return ATC_OK;
 }

@@ -181,6 +181,9 @@ static void fill_part(flattener *flat, const atc_json *list, atc_song_part *part
     for (int32_t i = 0; i < flat->count; i++) {
         part->events[i] = flat->events[i].event;
     }
+    if (atc_song_digest_init(&part->digest, part->events, flat->count, &part->arena) != ATC_OK) {
+        list->document->status = ATC_OUT_OF_MEMORY;
+    }
 }
 
 void atc_song_part_release(atc_song_part *part) {

@@ -73,7 +73,6 @@ static void read_mix(const atc_json *json, atc_song_track *track) {
     track->right_gain = track->pan < 0 ? gain * (float)farther : gain;
 }
 
-// Paths and seconds depend on more than the part does, so each snapshot works them out.
 static int by_start(const void *left, const void *right) {
     const atc_song_clip *a = ((const atc_song_audio_clip *)left)->clip;
     const atc_song_clip *b = ((const atc_song_audio_clip *)right)->clip;
@@ -92,14 +91,17 @@ static void list_audio_clips(atc_json_document *document, atc_song_track *track)
         }
     }
     qsort(audio, (size_t)count, sizeof *audio, by_start);
-    for (int32_t i = 0; i < count; i++) {
-        audio[i].reach =
-            atc_max64(audio[i].clip->start + audio[i].clip->length, i > 0 ? audio[i - 1].reach : 0);
+    for (int32_t i = count - 1; i >= 0; i--) {
+        audio[i].reach = audio[i].clip->start + audio[i].clip->length;
+        for (int32_t step = 1; step < atc_song_clip_run(i) && i + step < count; step *= 2) {
+            audio[i].reach = atc_max64(audio[i].reach, audio[i + step].reach);
+        }
     }
     track->audio_clips = audio;
     track->audio_clip_count = count;
 }
 
+// Paths and seconds depend on more than the part does, so each snapshot works them out.
 static void adopt_clips(atc_song_reader *reader, const atc_json *json, const atc_song_part *part,
                         atc_song_track *track) {
     atc_song *song = reader->song;
@@ -123,6 +125,7 @@ static void adopt_clips(atc_song_reader *reader, const atc_json *json, const atc
     track->events = part->events;
     track->event_count = part->event_count;
     track->note_count = part->note_count;
+    track->digest = &part->digest;
 }
 
 static bool is_repeated(const atc_song *song, const atc_json *json, const char *id) {
@@ -167,6 +170,8 @@ static bool read_track(atc_song_reader *reader, const atc_json *json, atc_song_t
     atc_song_part *part =
         atc_song_read_part(reader, json, atc_song_read_swing(json, reader->swing));
     reader->parts[song->track_count] = part;
+    static const atc_song_digest no_events;
+    track->digest = &no_events;
     if (part != NULL) {
         adopt_clips(reader, json, part, track);
     }

@@ -4,7 +4,7 @@
 #define ATC_SONG_READER_H
 
 #include "formats/manifest_parts.h"
-#include "song/song.h"
+#include "song/digest.h"
 
 #include <stdatomic.h>
 
@@ -32,6 +32,7 @@ typedef struct atc_song_part {
     atc_song_clip *clips;
     atc_song_event *events;
     int32_t clip_count, event_count, note_count;
+    atc_song_digest digest;
 } atc_song_part;
 
 void atc_song_part_release(atc_song_part *part);

@@ -89,7 +89,9 @@ typedef struct atc_song_clip {
 
 typedef struct atc_song_audio_clip {
     const atc_song_clip *clip;
-    int64_t reach; // the latest end of it and of those before it
+    // The latest end in a run of clips from this one on. The run's length is the lowest set bit of
+    // this one's index, or 1 for the first, so a search skips ever longer runs.
+    int64_t reach;
 } atc_song_audio_clip;
 
 typedef struct atc_song_track {
@@ -112,7 +114,12 @@ typedef struct atc_song_track {
     // An edit that leaves them alone gives the next snapshot the same pointer.
     const atc_song_event *events;
     int32_t event_count, note_count;
+    const struct atc_song_digest *digest; // of the events; never null
 } atc_song_track;
+
+static inline int32_t atc_song_clip_run(int32_t index) {
+    return index == 0 ? 1 : index & -index;
+}
 
 // The index of the first event at or after `tick`, or event_count. Fit for the audio thread.
 int32_t atc_song_first_event(const atc_song_track *track, double tick);

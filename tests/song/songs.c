@@ -1,7 +1,7 @@
 #include "songs.h"
 
 const char *json(const char *text) {
-    static char buffer[16384];
+    static char buffer[1 << 16];
     const size_t size = strlen(text) + 1;
     assert_true(size <= sizeof buffer);
     for (size_t i = 0; i < size; i++) {
