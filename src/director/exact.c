@@ -333,6 +333,7 @@ void atc_archive_director(atc_archive *archive, atc_director *director) {
     atc_archive_require(archive, is_sound(director));
     if (!archive->failed && atc_has_section(director)) {
         atc_list_rules(director);
+        director->parameters.rules_stale = true; // the fingerprint leaves out when rules apply
         const bool starting = director->phase == ATC_PHASE_STARTING;
         atc_skip_announcements_before(director,
                                       starting ? director->current.entered_at : director->now);

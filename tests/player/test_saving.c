@@ -226,6 +226,29 @@ TEST(edited_music_resumes_by_section_id_and_beat) {
     assert_heard();
 }
 
+static void loops_with_a_rule_from(const char *from) {
+    rig_loop("a", 4);
+    rig_loop("b", 4);
+    rig_loop("c", 4);
+    rig_rule(from, "c", 1, ATC_QUANTUM_SECTION_END);
+}
+
+TEST(a_restored_transition_is_cancelled_if_its_rule_no_longer_applies) {
+    loops_with_a_rule_from("a");
+    rig_start();
+    assert_ok(atc_player_set(rig.player, "go", 1));
+    rig_until(BEAT);
+    atc_pending pending;
+    assert_true(atc_player_get_pending(rig.player, &pending));
+    const blob saved = outlive_rig(save());
+
+    loops_with_a_rule_from("b");
+    restore_in_new_player(&saved);
+    rig_until(BEAT);
+    assert_int_equal(rig.host.diagnostic_count, 0);
+    assert_false(atc_player_get_pending(rig.player, &pending));
+}
+
 TEST(a_section_that_is_gone_gives_way_to_the_start) {
     const blob saved = outlive_rig(save_in_b());
     rig_loop("a", 4);
@@ -408,6 +431,7 @@ int main(int argc, char **argv) {
         RIG_TEST(a_restore_in_a_new_process_goes_on_with_the_same_bits_and_events),
         RIG_TEST(a_state_is_small_and_tells_the_room_that_it_needs),
         RIG_TEST(edited_music_resumes_by_section_id_and_beat),
+        RIG_TEST(a_restored_transition_is_cancelled_if_its_rule_no_longer_applies),
         RIG_TEST(a_section_that_is_gone_gives_way_to_the_start),
         RIG_TEST(other_music_is_refused_and_plays_on),
         RIG_TEST(any_damage_or_cut_is_refused),
