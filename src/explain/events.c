@@ -68,9 +68,9 @@ static void explain_request(atc_explainer *explainer, const atc_director *direct
     } else {
         atc_say(sentence, " has no rule of its own");
     }
-    explainer->transition_due = event->type == ATC_EVENT_SCHEDULED;
-    explainer->lands_at = event->at;
-    explainer->rule = by_rule ? rule : -1;
+    explainer->overtaken = explainer->coming;
+    explainer->coming = (atc_explained_transition){event->type == ATC_EVENT_SCHEDULED, event->at,
+                                                   by_rule ? rule : -1};
     if (event->type == ATC_EVENT_DEFERRED) {
         atc_say(sentence, ". It must wait for the next section, as this one ends before ");
         say_quantum(sentence, &move);
@@ -105,11 +105,14 @@ static void explain_cancellation(const atc_director *director, const atc_event *
 static void explain_section(atc_explainer *explainer, const atc_director *director,
                             const atc_event *event, atc_sentence *sentence) {
     const bool segment = atc_current_section(director)->kind == ATC_KIND_TRANSITION;
-    const bool landed = explainer->transition_due && explainer->lands_at <= event->frame;
+    const bool overtaken =
+        explainer->overtaken.due && explainer->overtaken.lands_at == event->frame;
+    atc_explained_transition *cause = overtaken ? &explainer->overtaken : &explainer->coming;
+    const bool landed = cause->due && cause->lands_at <= event->frame;
     atc_say(sentence, "%s begins", event->name);
-    if (landed && explainer->rule >= 0) {
+    if (landed && cause->rule >= 0) {
         atc_say(sentence, ", by ");
-        atc_say_rule(sentence, director->plan, explainer->rule);
+        atc_say_rule(sentence, director->plan, cause->rule);
     } else if (landed) {
         atc_say(sentence, ", by the goto");
     } else if (explainer->in_segment) {
@@ -118,7 +121,7 @@ static void explain_section(atc_explainer *explainer, const atc_director *direct
         atc_say(sentence, ", as the `then` of %s", director->plan->sections[director->previous].id);
     }
     atc_say(sentence, segment ? ". No rule runs during a segment." : ".");
-    explainer->transition_due = explainer->transition_due && !landed;
+    cause->due = cause->due && !landed;
     explainer->in_segment = segment;
 }
 
@@ -130,7 +133,7 @@ void atc_explain_event(atc_explainer *explainer, const atc_director *director,
         explain_request(explainer, director, event, sentence);
         break;
     case ATC_EVENT_CANCELLED:
-        explainer->transition_due = false;
+        explainer->coming.due = false;
         explain_cancellation(director, event, sentence);
         break;
     case ATC_EVENT_SECTION:

@@ -19,12 +19,19 @@ void atc_say_rule(atc_sentence *sentence, const atc_plan *plan, int32_t rule);
 void atc_say_condition(atc_sentence *sentence, const atc_director *director, int32_t rule,
                        bool holding);
 
+typedef struct atc_explained_transition {
+    bool due;
+    int64_t lands_at;
+    int32_t rule; // or -1
+} atc_explained_transition;
+
 // What an explanation remembers from one event to the next. Start from `{.rate = ...}`.
 typedef struct atc_explainer {
     int32_t rate; // of the events' frames
-    int64_t lands_at;
-    int32_t rule; // of the transition that lands then, or -1
-    bool transition_due, in_segment;
+    atc_explained_transition coming;
+    // The one before: a section's rule may fire ahead of the event that announces the section.
+    atc_explained_transition overtaken;
+    bool in_segment;
 } atc_explainer;
 
 // Call it as the director emits each event. One that needs no explaining leaves the sentence empty.

@@ -61,6 +61,13 @@ TEST(it_names_the_rules_that_are_held_back) {
     assert_contains(run.out, "0:04.00  the music has finished");
 }
 
+TEST(a_section_keeps_its_cause_when_a_rule_fires_as_it_begins) {
+    const program_run run = explain("1 goto lost\n");
+    assert_contains(run.out, "0:02.00  rule 3 (lost to calm) fires");
+    assert_contains(run.out, "0:02.00  lost begins, by the goto.");
+    assert_contains(run.out, "0:04.00  calm begins, by rule 3 (lost to calm).");
+}
+
 TEST(what_play_records_render_replays) {
     const char *heard = temp_path("heard.raw");
     const char *recording = temp_path("take.script");
@@ -99,6 +106,7 @@ int main(void) {
         cmocka_unit_test(it_says_why_a_rule_fired_waited_and_was_cancelled),
         cmocka_unit_test(a_threshold_reads_as_it_was_written),
         cmocka_unit_test(it_names_the_rules_that_are_held_back),
+        cmocka_unit_test(a_section_keeps_its_cause_when_a_rule_fires_as_it_begins),
         cmocka_unit_test(what_play_records_render_replays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
