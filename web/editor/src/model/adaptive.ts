@@ -78,7 +78,8 @@ export function sourcesOf(rule: Rule): string[] {
 }
 
 export function exceptionsOf(rule: Rule): string[] {
-  return [rule.except ?? []].flat();
+  const exceptions = [rule.except ?? []].flat();
+  return exceptions.includes("*") ? playable.value.map(({ id }) => id) : exceptions;
 }
 
 // ---- Layers
