@@ -358,8 +358,10 @@ int main(int count, char **arguments) {
         [SCALE_PICKUPS] = "The same, with a pickup of its own for each section",
         [SCALE_LEVELS] = "The same, with rules that climb and fall level by level",
         [SCALE_FAMILIES] = "The same, in families, with a MIDI marker, tempo and meter for each",
+        [SCALE_REPEATED] = "The same, with half of the rules shadowed",
+        [SCALE_BOUNCING] = "The same, and the other half bouncing",
     };
-    for (scale_rules rules = SCALE_NAMED; rules <= SCALE_FAMILIES; rules++) {
+    for (scale_rules rules = SCALE_NAMED; rules <= SCALE_BOUNCING; rules++) {
         compare(only, titles[rules], (scale_shape){50, 1, 0, rules, false},
                 (scale_shape){500, 1, 0, rules, false});
     }
@@ -368,7 +370,7 @@ int main(int count, char **arguments) {
     compare(only, "A song of 30 sections and 3,840 notes, against 300 and 38,400",
             (scale_shape){30, 1, 32, SCALE_NAMED, false},
             (scale_shape){300, 1, 32, SCALE_NAMED, false});
-    compare(only, "The same, with controllers and audio clips",
+    compare(only, "The same, with as many controllers, ZzFX and audio clips",
             (scale_shape){30, 1, 32, SCALE_NAMED, true},
             (scale_shape){300, 1, 32, SCALE_NAMED, true});
     compare(only, "A song of 4 sections and 4,096 notes, against 4 and 40,960",

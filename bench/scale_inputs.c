@@ -39,6 +39,16 @@ static void write_rule(FILE *file, scale_shape shape, int to, bool near) {
                   to, near ? "sync" : "start", levels ? rising : "==", to);
 }
 
+static void write_faulty_rule(FILE *file, scale_shape shape, int index) {
+    const bool bounces = shape.rules == SCALE_BOUNCING;
+    const int to = bounces ? shape.sections - 1 - index / 2 : index / 2;
+    (void)fprintf(
+        file,
+        "{\"to\": \"s%d\", \"when\": {\"all\": [{\"parameter\": \"area\", \"op\": \"%s\", "
+        "\"value\": %d}]}},\n",
+        to, bounces ? ">=" : "==", to);
+}
+
 static void write_rules(FILE *file, scale_shape shape) {
     const int sections = shape.sections;
     (void)fprintf(
@@ -47,7 +57,11 @@ static void write_rules(FILE *file, scale_shape shape) {
         "\"max\": %d}], \"transitions\": [",
         sections - 1);
     for (int i = 0; i < 2 * sections; i++) {
-        write_rule(file, shape, i / 2, i % 2 == 0);
+        if (shape.rules >= SCALE_REPEATED) {
+            write_faulty_rule(file, shape, i);
+        } else {
+            write_rule(file, shape, i / 2, i % 2 == 0);
+        }
     }
     (void)fputs("]", file);
 }
@@ -147,21 +161,26 @@ void write_scale_music(scale_shape shape) {
 static void write_track(FILE *file, int track, scale_shape shape) {
     const int ticks = shape.bars * BAR_TICKS;
     const int step = BAR_TICKS / shape.notes;
-    (void)fprintf(file,
-                  "{\"id\": \"t%d\", \"layer\": \"l%d\", \"instrument\": {\"builtin\": \"fm\", "
-                  "\"preset\": \"bass\"}, \"clips\": [",
-                  track, track % 2);
+    const char *instrument = shape.recorded && track >= TRACKS / 2
+                                 ? "\"zzfx\", \"params\": \"[,0,440,.01,,.02]\""
+                                 : "\"fm\", \"preset\": \"bass\"";
+    (void)fprintf(
+        file,
+        "{\"id\": \"t%d\", \"layer\": \"l%d\", \"instrument\": {\"builtin\": %s}, \"clips\": [",
+        track, track % 2, instrument);
     for (int section = 0; section < shape.sections; section++) {
         (void)fprintf(file, "{\"start\": %d, \"length\": %d, \"notes\": [", section * ticks, ticks);
         for (int note = 0; note < shape.bars * shape.notes; note++) {
             (void)fprintf(file, "{\"pitch\": %d, \"start\": %d, \"length\": %d},",
                           40 + (note * 7 + track + note * section / 5) % 48, note * step, step / 2);
         }
-        (void)fputs(
-            shape.recorded
-                ? "], \"events\": [{\"type\": \"control\", \"controller\": 11, \"value\": 99}]},\n"
-                : "]},\n",
-            file);
+        (void)fputs(shape.recorded ? "], \"events\": [" : "", file);
+        for (int i = 0; shape.recorded && i < shape.bars * shape.notes; i++) {
+            (void)fprintf(
+                file, "{\"type\": \"control\", \"controller\": 11, \"start\": %d, \"value\": %d},",
+                i * step, 60 + (i + section) % 60);
+        }
+        (void)fputs("]},\n", file);
     }
     (void)fputs("]},", file);
 }
@@ -178,7 +197,7 @@ static void write_recordings(FILE *file, scale_shape shape) {
     shape.bars *= shape.sections;
     write_stem(shape, 0, "Whole");
     (void)fprintf(file,
-                  "]}, {\"id\": \"whole\", \"layer\": \"l1\", \"clips\": [{\"length\": %d, "
+                  "{\"length\": %d, "
                   "\"file\": \"stems/%s_Whole.wav\"}]}",
                   shape.sections * ticks, name_of(shape, 0).text);
 }
