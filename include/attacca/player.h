@@ -213,7 +213,7 @@ typedef enum atc_reason {
     ATC_REASON_JUST_ENTERED, // the section began less than 10 ms before
     ATC_REASON_DWELL,
     ATC_REASON_LATE_DATA,
-    ATC_REASON_CONDITION, // the rule's condition became false
+    ATC_REASON_CONDITION, // the rule no longer applies
     ATC_REASON_EARLIER_RULE,
     ATC_REASON_COMMAND, // a goto, stop or play took its place
     ATC_REASON_COOLDOWN,

@@ -152,8 +152,7 @@ static void hear_rule(hearing *rule, int32_t index, const budget *total, const i
     const atc_plan_rule *written = &plan->rules[index];
     const double share = fmin(total->allowed / total->boundaries, 1);
     const atc_exit_index *exits = &listener->graph->exits;
-    const double least =
-        exits->openings[index].everywhere ? fmin(total->allowed / total->pairs, 1) : 1;
+    const double least = written->from_any ? fmin(total->allowed / total->pairs, 1) : 1;
     for (int32_t i = 0; i < exits->openings[index].count; i++) {
         const int32_t section = atc_opening_at(exits, index, i);
         if (section < 0) {

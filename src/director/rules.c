@@ -51,9 +51,10 @@ void atc_run_rules(atc_director *director) {
     }
     const int32_t rule = first_true_rule(director);
     if (by_rule && rule != pending->rule) {
-        const bool still_true =
+        const bool overruled =
+            rule >= 0 && rule < pending->rule &&
             atc_condition_holds(&director->parameters, &director->plan->rules[pending->rule]);
-        atc_cancel(director, still_true ? ATC_REASON_EARLIER_RULE : ATC_REASON_CONDITION);
+        atc_cancel(director, overruled ? ATC_REASON_EARLIER_RULE : ATC_REASON_CONDITION);
     }
     if (rule >= 0 && pending->kind == ATC_REQUEST_NONE) {
         const atc_plan_move call = atc_default_call();

@@ -68,7 +68,10 @@ static void explain_request(atc_explainer *explainer, const atc_director *direct
     } else {
         atc_say(sentence, " has no rule of its own");
     }
-    explainer->overtaken = explainer->coming;
+    if (director->current.entered_at == director->now && explainer->coming.due &&
+        explainer->coming.lands_at == event->frame) {
+        explainer->overtaken = explainer->coming;
+    }
     explainer->coming = (atc_explained_transition){event->type == ATC_EVENT_SCHEDULED, event->at,
                                                    by_rule ? rule : -1};
     if (event->type == ATC_EVENT_DEFERRED) {

@@ -68,6 +68,21 @@ TEST(a_section_keeps_its_cause_when_a_rule_fires_as_it_begins) {
     assert_contains(run.out, "0:04.00  calm begins, by rule 3 (lost to calm).");
 }
 
+TEST(a_transition_that_missed_is_not_the_cause_of_what_follows) {
+    (void)write_wav("c.wav", (const float[2]){0}, 1, 8000);
+    const char *music =
+        write_text("late.mmusic",
+                   "{\"tempo\": 120, \"parameters\": [{\"name\": \"heat\"}], \"sections\": ["
+                   "{\"id\": \"a\", \"bars\": 1, \"then\": \"b\"}, {\"id\": \"b\", \"bars\": 1},"
+                   "{\"id\": \"c\", \"bars\": 1, \"stems\": {\"m\": \"c.wav\"}}],"
+                   "\"transitions\": [{\"from\": \"a\", \"to\": \"c\", " WHEN(">", 0.5) "}]}");
+    const char *script = write_text("late.script", "1 set heat 1\n16000f late 1 400\n");
+    const program_run run = assert_exit(
+        run_attacca("render", music, "-o", "/dev/null", "--explain", "--script", script), 0);
+    assert_contains(run.out, "c misses its place");
+    assert_contains(run.out, "b begins, as the `then` of a.");
+}
+
 TEST(what_play_records_render_replays) {
     const char *heard = temp_path("heard.raw");
     const char *recording = temp_path("take.script");
@@ -107,6 +122,7 @@ int main(void) {
         cmocka_unit_test(a_threshold_reads_as_it_was_written),
         cmocka_unit_test(it_names_the_rules_that_are_held_back),
         cmocka_unit_test(a_section_keeps_its_cause_when_a_rule_fires_as_it_begins),
+        cmocka_unit_test(a_transition_that_missed_is_not_the_cause_of_what_follows),
         cmocka_unit_test(what_play_records_render_replays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -247,6 +247,7 @@ TEST(a_restored_transition_is_cancelled_if_its_rule_no_longer_applies) {
     rig_until(BEAT);
     assert_int_equal(rig.host.diagnostic_count, 0);
     assert_false(atc_player_get_pending(rig.player, &pending));
+    assert_int_equal(rig_event(ATC_EVENT_CANCELLED, 0).reason, ATC_REASON_CONDITION);
 }
 
 TEST(a_section_that_is_gone_gives_way_to_the_start) {
