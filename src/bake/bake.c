@@ -115,7 +115,6 @@ static void end(atc_bake_job *job) {
     json_object_put(job->earlier);
     atc_release(&job->host, job->earlier_text);
     atc_release(&job->host, job->stems);
-    atc_release(&job->host, job->stem_trails);
     atc_release(&job->host, (void *)job->stale);
     atc_arena_free(&job->arena);
 }

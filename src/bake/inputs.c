@@ -111,15 +111,12 @@ static void add_events(hasher *self, const atc_song_track *track) {
 }
 
 static atc_status keep_trail(const hasher *self, atc_clip_trail trail) {
-    atc_bake_job *job = self->job;
-    atc_clip_trail *kept = atc_grow(&job->host, job->stem_trails, &job->stem_trail_capacity,
-                                    job->stem_trail_count + 1, sizeof trail);
+    atc_stem_trail *kept = atc_arena_allocate(&self->job->arena, 1, sizeof *kept);
     if (kept == NULL) {
         return ATC_OUT_OF_MEMORY;
     }
-    job->stem_trails = kept;
-    kept[job->stem_trail_count++] = trail;
-    self->stem->trail_count++;
+    *kept = (atc_stem_trail){self->stem->trails, trail};
+    self->stem->trails = kept;
     return ATC_OK;
 }
 
@@ -212,7 +209,6 @@ atc_status atc_bake_hash_inputs(atc_bake_job *job, atc_bake_stem *stem) {
     const atc_passage *passage = &stem->passage;
     hasher self = {
         .job = job, .stem = stem, .slice = atc_slice_of(passage, passage->from, passage->to)};
-    stem->first_trail = job->stem_trail_count;
     sha256_init(&self.hash);
     add(&self, BAKE_VERSION);
     add(&self, job->format.codec);

@@ -30,6 +30,11 @@ typedef enum atc_stem_kind {
     ATC_STEM_TAIL_POINT, // a tail alone
 } atc_stem_kind;
 
+typedef struct atc_stem_trail {
+    const struct atc_stem_trail *next;
+    atc_clip_trail trail;
+} atc_stem_trail;
+
 typedef struct atc_bake_stem {
     atc_stem_kind kind;
     const char *key; // such as "combat/drums", or "combat@break/drums" at a marker
@@ -37,8 +42,7 @@ typedef struct atc_bake_stem {
     int32_t marker;      // among its section's, at a tail point
     atc_passage passage; // from its first sound, if that is in the pickup
     atc_cast cast;
-    size_t first_trail; // of its clips that began before it, among the job's `stem_trails`
-    int32_t trail_count;
+    const atc_stem_trail *trails; // of its clips that began before it
     char hash[ATC_HASH_DIGITS + 1];
     atc_stem_file body, tail;
     bool reused;
@@ -76,8 +80,6 @@ typedef struct atc_bake_job {
     size_t stem_capacity;
     // Each track's audio clips, or null. Each section's hashing goes on from the one before.
     atc_clip_trail *trails[ATC_SONG_MAX_TRACKS];
-    atc_clip_trail *stem_trails; // the stems' own, one after another
-    size_t stem_trail_count, stem_trail_capacity;
     atc_names files; // those that have sound; twice the stem's index, and 1 more for its tail
     atc_plugin_version *plugins;
     const char **stale; // the names of files that only the earlier manifest lists

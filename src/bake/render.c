@@ -125,9 +125,8 @@ static atc_status render(stem_render *self, atc_rack *rack) {
     stem->body.frames = stem->tail.frames = 0;
     ATC_TRY(
         atc_rendition_open(&self->rendition, rack, &stem->passage, &stem->cast, self->reporter));
-    if (stem->trail_count > 0) {
-        atc_band_take_trails(self->rendition.band, self->job->stem_trails + stem->first_trail,
-                             stem->trail_count);
+    for (const atc_stem_trail *kept = stem->trails; kept != NULL; kept = kept->next) {
+        atc_band_take_trail(self->rendition.band, kept->trail);
     }
     // What can be seen without a note played is reported even by a bake that is stopping.
     ATC_TRY(atc_rendition_render(&self->rendition, self->chunk, 0));

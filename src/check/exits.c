@@ -6,6 +6,9 @@
 
 bool atc_is_source(const atc_plan *plan, int32_t rule, int32_t section) {
     const atc_plan_rule *written = &plan->rules[rule];
+    if (section == ATC_UNNAMED_SECTION) {
+        return written->to != -1 && written->from_any;
+    }
     return written->to != -1 && written->to != section &&
            plan->sections[section].kind == ATC_KIND_SECTION && atc_rule_leaves(written, section);
 }
@@ -120,8 +123,12 @@ atc_status atc_exit_index_refile(atc_exit_index *index, atc_findings *findings) 
     return atc_rule_trees_init(&index->trees, index, NULL, findings);
 }
 
+static int32_t start_of(const int32_t *starts, int32_t section) {
+    return section == ATC_UNNAMED_SECTION ? 0 : starts[section]; // which makes its shelf empty
+}
+
 static atc_rule_list shelf_of(atc_shelves shelves, int32_t section) {
-    return (atc_rule_list){shelves.rules + shelves.starts[section],
+    return (atc_rule_list){shelves.rules + start_of(shelves.starts, section),
                            shelves.rules + shelves.starts[section + 1]};
 }
 
@@ -153,14 +160,6 @@ atc_exits atc_exits_to(const atc_exit_index *index, int32_t section, int32_t to)
                        leading_to(index, index->plan->section_count, to)};
 }
 
-int32_t atc_first_open_goto(const atc_exit_index *index, int32_t to) {
-    atc_rule_list rules = leading_to(index, index->plan->section_count, to);
-    while (rules.next < rules.end && index->plan->rules[*rules.next].automatic) {
-        rules.next++;
-    }
-    return rules.next < rules.end ? *rules.next : -1;
-}
-
 static int32_t first_of(atc_rule_list list) {
     return list.next < list.end ? *list.next : INT32_MAX;
 }
@@ -179,14 +178,13 @@ int32_t atc_next_exit(atc_exits *exits) {
 }
 
 static atc_rule_nodes tree_of(const atc_rule_trees *trees, int32_t section) {
-    return (atc_rule_nodes){trees->nodes + trees->starts[section],
+    return (atc_rule_nodes){trees->nodes + start_of(trees->starts, section),
                             trees->nodes + trees->starts[section + 1]};
 }
 
 atc_contenders atc_contenders_in(const atc_rule_trees *trees, int32_t section, int32_t before) {
     return (atc_contenders){section,
-                            section == ATC_UNNAMED_SECTION ? (atc_rule_nodes){0}
-                                                           : tree_of(trees, section),
+                            tree_of(trees, section),
                             tree_of(trees, trees->plan->section_count),
                             {.before = before}};
 }
@@ -195,8 +193,7 @@ int32_t atc_next_contender(atc_contenders *contenders, atc_solver *solver) {
     for (;;) {
         int32_t rule = atc_rule_tree_next(&contenders->named, solver, contenders->query);
         rule = rule >= 0 ? rule : atc_rule_tree_next(&contenders->any, solver, contenders->query);
-        if (rule < 0 || contenders->section == ATC_UNNAMED_SECTION ||
-            atc_is_source(solver->plan, rule, contenders->section)) {
+        if (rule < 0 || atc_is_source(solver->plan, rule, contenders->section)) {
             return rule;
         }
     }

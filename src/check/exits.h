@@ -4,6 +4,10 @@
 
 #include "check/rule_tree.h"
 
+// A section that no rule names, in `from`, `except` or `to`. Its exits are the rules that are
+// open everywhere.
+#define ATC_UNNAMED_SECTION (-1)
+
 // The sections outside which a rule never wins: its `from`, all of them, or the few in which
 // earlier rules do not hide it.
 typedef struct atc_openings {
@@ -65,9 +69,6 @@ typedef struct atc_exits {
 atc_exits atc_exits_of(const atc_exit_index *index, int32_t section);
 atc_exits atc_exits_to(const atc_exit_index *index, int32_t section, int32_t to);
 
-// The first rule to that section that has no condition and is open everywhere, or -1.
-int32_t atc_first_open_goto(const atc_exit_index *index, int32_t to);
-
 // -1 after the last.
 int32_t atc_next_exit(atc_exits *exits);
 
@@ -78,10 +79,7 @@ typedef struct atc_contenders {
     atc_rule_query query;
 } atc_contenders;
 
-// A section that no rule names, in `from`, `except` or `to`.
-#define ATC_UNNAMED_SECTION (-1)
-
-// Of the rules that come before `before`. The section may be ATC_UNNAMED_SECTION.
+// Of the rules that come before `before`.
 atc_contenders atc_contenders_in(const atc_rule_trees *trees, int32_t section, int32_t before);
 
 // -1 after the last.

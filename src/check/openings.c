@@ -56,7 +56,7 @@ static bool is_hidden(atc_graph *graph, int32_t rule, hiding *hidden) {
     if (rules[rule].automatic) {
         return atc_solve(&graph->solver, judge_showing, hidden) == ATC_NO;
     }
-    const int32_t first = atc_first_open_goto(&graph->exits, rules[rule].to);
+    const int32_t first = atc_goto_rule(graph, ATC_UNNAMED_SECTION, rules[rule].to);
     return first != rule && add_gaps_of(hidden, &rules[first]);
 }
 

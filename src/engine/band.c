@@ -329,11 +329,11 @@ atc_status atc_band_create(atc_rack *rack, const atc_song *song, const atc_cast 
     return status;
 }
 
-void atc_band_take_trails(atc_band *band, const atc_clip_trail *trails, int32_t count) {
+void atc_band_take_trail(atc_band *band, atc_clip_trail trail) {
     for (atc_strip *strip = band->strips; strip < band->strips + band->strip_count; strip++) {
         for (atc_strip_clip *clip = strip->clips; clip < strip->clips + strip->clip_count; clip++) {
-            for (int32_t i = 0; i < count; i++) {
-                clip->trail = trails[i].clip == clip->clip ? trails[i] : clip->trail;
+            if (clip->clip == trail.clip) {
+                clip->trail = trail;
             }
         }
     }

@@ -94,8 +94,8 @@ void atc_band_destroy(atc_band *band);
 // Null if it has none.
 atc_strip *atc_band_find_strip(const atc_band *band, const char *track, bool stinger);
 
-// Spares it following these clips from their starts. Before it plays.
-void atc_band_take_trails(atc_band *band, const atc_clip_trail *trails, int32_t count);
+// Spares it following that clip from its start. Before it plays.
+void atc_band_take_trail(atc_band *band, atc_clip_trail trail);
 
 // Reports the first instrument or insert that has failed while playing, and warns once of each
 // track with notes that made no sound. For a band that nothing is playing now.

@@ -224,9 +224,6 @@ static double first_tick_of(const atc_passage *passage, const atc_song_clip *cli
 bool atc_slice_clip(const atc_slice *slice, const atc_song_clip *clip, atc_placed_clip *placed) {
     const atc_passage *passage = slice->passage;
     const double end = (double)clip->start + (double)clip->length;
-    if ((double)clip->start > slice->last_tick || end < slice->first_tick) {
-        return false;
-    }
     const double first = first_tick_of(passage, clip);
     if (isinf(first)) {
         return false;

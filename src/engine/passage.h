@@ -67,7 +67,7 @@ typedef struct atc_placed_clip {
     int64_t from, to;
 } atc_placed_clip;
 
-// False unless the audio clip sounds in the slice.
+// For a clip that atc_slice_next_clip gave: false unless it does sound there.
 bool atc_slice_clip(const atc_slice *slice, const atc_song_clip *clip, atc_placed_clip *placed);
 
 // How far a clip has been followed through the sections, at one sample rate. Start from `{0}`.

@@ -1,9 +1,9 @@
 // What a check says of rules, against what the player does with them.
 #include "attacca/player.h"
-#include "base/random.h"
 #include "check/checked.h"
 #include "check/phrases.h"
 #include "plan/music.h"
+#include "support/dice.h"
 
 #include <stdio.h>
 
@@ -13,10 +13,6 @@ enum {
     MANY_RULES = 40,
     SETTINGS = 9 * 4 * 2, // x in eighths, which lie on and between its thresholds; n; area
 };
-
-static int below(uint64_t *random, int count) {
-    return (int)(atc_random_unit(random) * count);
-}
 
 static size_t add_comparisons(char *text, size_t capacity, uint64_t *random) {
     static const char *const names[] = {"x", "n", "area"};

@@ -1,9 +1,9 @@
 // What a slice finds by its shortcuts, against going through the whole track.
-#include "base/random.h"
 #include "base/util.h"
 #include "engine/passage.h"
 #include "song/digest.h"
 #include "song/songs.h"
+#include "support/dice.h"
 
 #include <stdio.h>
 
@@ -16,10 +16,6 @@ enum {
 
 static test_host host;
 static char text[1 << 17];
-
-static int below(uint64_t *random, int count) {
-    return (int)(atc_random_unit(random) * count);
-}
 
 // Data entry counts on from what came before, so a state that is off by one event shows.
 static const atc_song *song_of_events(uint64_t random) {
